@@ -50,8 +50,9 @@ export function compile<Data>(setup: Setup, checkpointer?: BaseCheckpointSaver):
 
     override async *_streamIterator(input: never, options: Options = {}) {
       const nested = !!options.configurable?.checkpoint_ns;
+      const claimed = Invocation.claim(options);
       const invocation =
-        Invocation.claim(options) ??
+        claimed ??
         new Invocation(setup, {
           signal: options.signal,
           // A host's context is its own, whatever its fields are called.
@@ -61,7 +62,7 @@ export function compile<Data>(setup: Setup, checkpointer?: BaseCheckpointSaver):
       let failure: unknown;
       calls.add(invocation);
       try {
-        if (!Invocation.claim(options)) await givenBack();
+        if (!claimed) await givenBack();
         yield* super._streamIterator(input, {
           durability: "sync",
           ...options,

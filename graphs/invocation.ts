@@ -12,6 +12,7 @@ import type { Env } from "../src/run/run.js";
 import type { Scope } from "../src/run/scope.js";
 import type { Session } from "../src/run/session.js";
 import type { RunRequest } from "../src/run/start.js";
+import { hasEnded } from "../src/run/status.js";
 import { findRun, readResult } from "../src/run/store.js";
 import { Board } from "./board.js";
 import { checkPromptFiles, type Kind, type Roster, rosterOf } from "./kinds.js";
@@ -142,7 +143,7 @@ export class Invocation {
   isFork({ dir, tick }: Pick<State, "dir" | "tick">): boolean {
     if (this.#session) return false;
     const folder = new FolderReader(dir);
-    return tick < headOf(folder) || !["running", "paused"].includes(readResult(folder).status);
+    return tick < headOf(folder) || hasEnded(readResult(folder).status);
   }
 
   /** The sub planners that can work in this run. */

@@ -13,6 +13,7 @@ import {
   usageSchema,
   warningSchema,
 } from "../../src/run/result.js";
+import { hasEnded } from "../../src/run/status.js";
 import { findRun, readResult } from "../../src/run/store.js";
 import { linesOf } from "../cli/progress/lines.js";
 import type { Runs } from "./runs.js";
@@ -66,7 +67,7 @@ export async function follow(runs: Runs, id: string, { after = 0, seconds, signa
 export function progressOf(runs: Runs, id: string, after?: number): Progress {
   const { result, status } = standingOf(runs, id);
   const events = findRun(runs.dir, id).readLog<RunEvent>("events.jsonl");
-  const questions = status === "running" || status === "paused" ? questionsIn(events) : [];
+  const questions = hasEnded(status) ? [] : questionsIn(events);
   const urgency = (step: { status: string }): number => Number(!["running", "blocked"].includes(step.status));
   const listed =
     result.steps.length > MOST.steps ? result.steps.toSorted((a, b) => urgency(a) - urgency(b)) : result.steps;

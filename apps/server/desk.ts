@@ -9,6 +9,7 @@ import { type FolderReader, RunFolder } from "../../src/run/folder.js";
 import { liveOwner, takeLock } from "../../src/run/lock.js";
 import type { Settings } from "../../src/run/settings.js";
 import { type RunRequest, readStart } from "../../src/run/start.js";
+import { hasEnded } from "../../src/run/status.js";
 import { readResult } from "../../src/run/store.js";
 import type { Order } from "../worker/bus.js";
 import { halt } from "../worker/halt.js";
@@ -50,8 +51,7 @@ export class Desk {
   followUp(id: string, goal: string, requested?: Layer): Promise<string> {
     const folder = this.parts.shelf.find(id);
     const { status } = readResult(folder);
-    if (status === "running" || status === "paused")
-      throw new Refusal(409, `Run ${id} is ${status}. Let it end first.`);
+    if (!hasEnded(status)) throw new Refusal(409, `Run ${id} is ${status}. Let it end first.`);
     return this.start({ goal, follow: id }, requested, readStart(folder).settings);
   }
 

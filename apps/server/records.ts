@@ -5,6 +5,7 @@ import { piecesOf } from "../../src/report/export/marks.js";
 import { referencesOf } from "../../src/report/export/references.js";
 import type { FolderReader } from "../../src/run/folder.js";
 import type { OpenQuestion } from "../../src/run/questions.js";
+import { hasEnded } from "../../src/run/status.js";
 import { readResult } from "../../src/run/store.js";
 import { type Entry, TRANSCRIPT } from "../../src/step/transcript.js";
 import type { Report, StepDetail } from "./schemas.js";
@@ -13,7 +14,7 @@ import type { Report, StepDetail } from "./schemas.js";
 export function readQuestions(folder: FolderReader): { open: OpenQuestion[]; answers: Map<string, string | null> } {
   const log = folder.readLog<OpenQuestion | { id: string; answer: string | null }>("questions.jsonl");
   const answers = new Map(log.flatMap((entry) => ("answer" in entry ? [[entry.id, entry.answer]] : [])));
-  const asked = ["running", "paused"].includes(readResult(folder).status) ? log : [];
+  const asked = hasEnded(readResult(folder).status) ? [] : log;
   return { open: asked.flatMap((entry) => ("text" in entry && !answers.has(entry.id) ? [entry] : [])), answers };
 }
 

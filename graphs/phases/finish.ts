@@ -22,7 +22,7 @@ export const reportNode = phase(async ({ state, session, invocation }) => {
   session.savePlan(plan);
   const cap = state.stop?.kind === "cap" ? state.stop.message : undefined;
   const steps = run.use(openOutcomes).allReports(plan);
-  const inherited = run.use(inheritanceOf)?.steps;
+  const inherited = inheritanceOf(run)?.steps;
   const limits = limitsOf(run, plan, cap);
   const done = steps.filter(({ status }) => status === "done").length;
   if (!done && !cap && (steps.length || !inherited)) {

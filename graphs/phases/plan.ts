@@ -32,7 +32,7 @@ export const createPlanNode = phase(async (context) => {
     const made = await createPlan(run, { offer, check: (spec) => checkSteps(newPlan(spec).steps, offer) });
     if ("spec" in made) return { plan: await announce(context, newPlan(made.spec), "The planner's first plan.") };
     // An answer that rests on an earlier run's evidence goes through the writer, so that it is cited and checked.
-    const cites = run.use(inheritanceOf)?.steps.some(({ evidence }) => evidence.length);
+    const cites = inheritanceOf(run)?.steps.some(({ evidence }) => evidence.length);
     if (!cites) return { directAnswer: made.answer };
     return { plan: await announce(context, newPlan({ steps: [] }), "The earlier run's results are enough.") };
   } catch (error) {

@@ -3,6 +3,7 @@ import { z } from "zod";
 import { UsageError } from "../../src/run/errors.js";
 import type { RunResult } from "../../src/run/result.js";
 import type { RunRequest } from "../../src/run/start.js";
+import { hasEnded } from "../../src/run/status.js";
 import { findRun, readResult } from "../../src/run/store.js";
 import { headOf, Invocation } from "../invocation.js";
 import type { NodeConfig, State, Update } from "../state.js";
@@ -37,7 +38,7 @@ function requestOf({ goal, inputs, launch, messages = [], id }: Partial<State>, 
   const last = messages.at(-1);
   // On a thread, `goal` still holds the earlier run's when only a message was sent.
   const typed = last?.type === "human" && (!goal?.trim() || goal === earlier?.goal);
-  const ended = earlier && earlier.status !== "running" && earlier.status !== "paused";
+  const ended = earlier && hasEnded(earlier.status);
   const follow = ended && (typed || goal !== earlier.goal) ? earlier.id : undefined;
   return { follow, ...launch, goal: typed ? last.text : goal, inputs };
 }

@@ -2,6 +2,7 @@ import { dirname, join } from "node:path";
 import { messageOf, Pause, stopsRun } from "../run/errors.js";
 import { checkInputs } from "../run/inputs.js";
 import { Prompts } from "../run/prompts.js";
+import { LONGEST_TIMER_MS } from "../run/timeout.js";
 import { type Passage, passagesSeen, unpackCorpus } from "./corpus.js";
 import { Journal, type Outcome } from "./journal.js";
 import type { Job, Solution, Solver } from "./solver.js";
@@ -10,7 +11,6 @@ import { type Choice, chooseTasks, keyOf, readTasks, type Task } from "./tasks.j
 
 /** A process may be killed once by its user. A task that it dies on twice is taken to be the cause. */
 const MOST_DEATHS = 2;
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 const NOTHING: Solution = { report: "", shown: "", usage: { calls: 0, inputTokens: 0, outputTokens: 0 } };
 
 export interface Evaluation extends Choice {

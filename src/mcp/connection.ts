@@ -15,14 +15,14 @@ import { messageOf, ToolError } from "../run/errors.js";
 import { shorten } from "../run/output.js";
 import { packageVersion } from "../run/package.js";
 import type { Run } from "../run/run.js";
-import { unlessAborted, withTimeout } from "../run/timeout.js";
+import { LONGEST_TIMER_MS, unlessAborted, withTimeout } from "../run/timeout.js";
 import { type Address, mapTexts, resolveAddress } from "./address.js";
 import { ChildTransport } from "./child.js";
 import { textOfResult } from "./content.js";
 
 const FAREWELL_MS = 1000;
 /** The SDK's own limit on a request. The caller's signal comes first. */
-const NO_LIMIT = 2 ** 31 - 1;
+const NO_LIMIT = LONGEST_TIMER_MS;
 
 interface Link {
   client: Client;

@@ -1,9 +1,8 @@
 import type { Phase } from "../run/events.js";
 import type { Run } from "../run/run.js";
+import { LONGEST_TIMER_MS } from "../run/timeout.js";
 import { outOfTime, timeLeft } from "./budget.js";
 import { EndpointError } from "./wire/errors.js";
-
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 export interface Watch {
   signal: AbortSignal;

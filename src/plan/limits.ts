@@ -56,7 +56,7 @@ export function limitsOf(run: Run, plan: Plan, cap?: string): Warning[] {
 /** A command may have read anything, so none of the inputs counts as unread once one has run. */
 function unreadInputs(run: Run, steps: PlanStep[]): string[] {
   const inputs = run.use(inputFiles);
-  if (!inputs.length || run.use(inheritanceOf)) return [];
+  if (!inputs.length || inheritanceOf(run)) return [];
   const touches = steps.flatMap(({ id }) => touchesOf(run.folder, id));
   const read = [...new Set(touches.filter(({ how }) => how === "read").map(({ path }) => path))];
   return inputs.filter((input) => !read.some((path) => isUnder(input, path)));

@@ -70,7 +70,7 @@ export async function opening(
   prompt = "plan",
 ): Promise<Message[]> {
   const { offer, step } = job;
-  const earlier = run.use(inheritanceOf);
+  const earlier = inheritanceOf(run);
   const known = [...(earlier?.steps ?? []), ...(step?.needs ?? [])];
   const share = Math.floor(room / 4);
   const within = (text: string): string =>

@@ -5,6 +5,7 @@ import { UsageError } from "../run/errors.js";
 import type { FolderReader } from "../run/folder.js";
 import { filesUnder } from "../run/inputs.js";
 import type { Run } from "../run/run.js";
+import { hasEnded } from "../run/status.js";
 import { readResult } from "../run/store.js";
 import { isUnder } from "../run/workspace.js";
 import { Outcomes } from "../step/outcome.js";
@@ -20,13 +21,16 @@ export interface Inheritance {
 const FILE = "inherited.json";
 
 export function inheritanceOf(run: Run): Inheritance | undefined {
-  return run.folder.readJson<Inheritance>(FILE);
+  return run.use(openInheritance).taken;
+}
+
+function openInheritance(run: Run): { taken?: Inheritance } {
+  return { taken: run.folder.readJson<Inheritance>(FILE) };
 }
 
 export function assertFollowable(earlier: FolderReader): void {
   const { id, status } = readResult(earlier);
-  if (status === "running" || status === "paused")
-    throw new UsageError(`Run ${id} is ${status}. Resume it to its end first.`);
+  if (!hasEnded(status)) throw new UsageError(`Run ${id} is ${status}. Resume it to its end first.`);
 }
 
 /** Copies a finished run's inputs, files and evidence into this one. What its steps made goes under `earlier/<id>/`. */
@@ -51,5 +55,7 @@ export async function inherit(run: Run, earlier: FolderReader): Promise<void> {
     earlier,
     steps.flatMap(({ evidence }) => evidence),
   );
-  run.folder.writeJson(FILE, { goal, report, steps } satisfies Inheritance);
+  const taken = { goal, report, steps };
+  run.folder.writeJson(FILE, taken);
+  run.use(openInheritance).taken = taken;
 }

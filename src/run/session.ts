@@ -16,6 +16,7 @@ import { DISK_FULL, DiskReserve } from "./reserve.js";
 import { FORMAT, type RunResult, type RunStatus, type Warning } from "./result.js";
 import { Run, type RunParts } from "./run.js";
 import type { Start } from "./start.js";
+import { hasEnded } from "./status.js";
 
 /** How stale `run.json` may be while steps run. */
 const REFRESH_MS = 1000;
@@ -76,8 +77,7 @@ export class Session {
     folder.writeJson("start.json", this.start);
     this.#save({ status: "running" });
     if (this.#deferred) return;
-    const began = resumed && !!folder.read("events.jsonl")?.includes('"type":"run-start"');
-    this.run.emit({ type: "run-start", goal, dir: folder.dir, resumed: began });
+    this.run.emit({ type: "run-start", goal, dir: folder.dir, resumed: resumed && this.run.announced });
   }
 
   /** Throws if no new model call or tool call may begin. */
@@ -157,7 +157,7 @@ export class Session {
     const distinct = new Map(
       [...run.warnings, ...warnings].map((warning) => [warning.code + warning.message, warning]),
     );
-    const waiting = status === "running" || status === "paused" ? run.use(openQuestions).open : [];
+    const waiting = hasEnded(status) ? [] : run.use(openQuestions).open;
     const result: RunResult = {
       format: FORMAT,
       id: run.id,

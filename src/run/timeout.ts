@@ -1,3 +1,6 @@
+/** Node fires a timer that is set for longer than this at once. */
+export const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
 /** Work did not end in the time that it was given. */
 export class TimedOut extends Error {
   constructor(seconds: number) {
@@ -14,7 +17,7 @@ export async function withTimeout<T>(
   outer.throwIfAborted();
   const stop = new AbortController();
   const pass = (): void => stop.abort(outer.reason);
-  const timer = setTimeout(() => stop.abort(new TimedOut(seconds)), seconds * 1000);
+  const timer = setTimeout(() => stop.abort(new TimedOut(seconds)), Math.min(seconds * 1000, LONGEST_TIMER_MS));
   outer.addEventListener("abort", pass);
   try {
     return await unlessAborted(work(stop.signal), stop.signal);

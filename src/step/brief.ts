@@ -24,7 +24,7 @@ export interface BriefParts {
 /** The first message of an attempt: paths and summaries, and never a file's contents. */
 export async function writeBrief(step: Step, { spec, needs, extras, earlier }: BriefParts): Promise<string> {
   const { run } = step;
-  const known = [...(run.use(inheritanceOf)?.steps ?? []), ...needs].filter(({ status }) => status === "done");
+  const known = [...(inheritanceOf(run)?.steps ?? []), ...needs].filter(({ status }) => status === "done");
   const room = Math.floor(Math.min(promptRoom(run, step.kind) * NEEDS_SHARE, run.settings.promptTokens * 0.7));
   const inputs = run.use(inputFiles).filter((path) => canSee(step, path));
   const gaps = needs.filter(({ status }) => status !== "done");

@@ -8,6 +8,7 @@ import {
   useQueryClient,
 } from "@tanstack/react-query";
 import type { RunResult } from "../../../src/run/result.js";
+import { hasEnded } from "../../../src/run/status.js";
 import type { Config, ListedRun, RunList } from "../../server/schemas.js";
 import { get, runPath } from "./client.js";
 
@@ -47,7 +48,7 @@ export function useRun(id: string): UseQueryResult<{ result: RunResult; summary:
       ]);
       return { result, summary };
     },
-    refetchInterval: ({ state }) => ["running", "paused"].includes(state.data?.result.status ?? "") && POLL_MS,
+    refetchInterval: ({ state }) => !!state.data && !hasEnded(state.data.result.status) && POLL_MS,
   });
 }
 

@@ -1,5 +1,6 @@
 import { createContext, use } from "react";
 import type { RunResult, StepResult } from "../../../src/run/result.js";
+import { hasEnded } from "../../../src/run/status.js";
 import type { Route } from "../shell/route.js";
 import type { State } from "../ui/Status.js";
 import type { Progress } from "./progress.js";
@@ -48,7 +49,7 @@ interface Standing {
 }
 
 export function stateOf({ status, questions, waiting, abandoned }: Standing): State {
-  if (status !== "running" && status !== "paused") return status;
+  if (hasEnded(status)) return status;
   if (questions) return "asking";
   if (status === "paused" || abandoned) return "paused";
   return waiting ? "queued" : "running";

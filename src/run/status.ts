@@ -1,0 +1,6 @@
+import type { RunStatus } from "./result.js";
+
+/** A run has ended unless it is at work or waits to be resumed. Apart from the schemas, so that the web page can use it. */
+export function hasEnded(status: RunStatus): boolean {
+  return status !== "running" && status !== "paused";
+}
