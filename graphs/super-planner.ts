@@ -24,7 +24,7 @@ type Next =
 /**
  * start ─► create_plan ─► (review_plan) ─► dispatch ─► a node for each kind ─► summarize
  *               │                            ▲  │                                  │
- *             answer                update_plan  └─► write_report ─► end           └─► dispatch or update_plan
+ *             answer                update_plan  └─► write_report ─► end           └─► dispatch, update_plan or write_report
  *
  * Any phase can lead to pause ─► wait, and a resume enters wherever the state then calls for.
  */
@@ -62,7 +62,7 @@ export function superPlanner(kinds: Kind[]) {
     .addConditionalEdges("review_plan", next, ["dispatch", "update_plan", "pause"])
     .addConditionalEdges("update_plan", next, ["review_plan", "dispatch", "write_report", "pause"])
     .addConditionalEdges("dispatch", afterDispatch, [...names, "review_plan", "update_plan", "write_report", "pause"])
-    .addConditionalEdges("summarize", next, ["dispatch", "update_plan", "write_report", "pause"])
+    .addConditionalEdges("summarize", afterSteps, ["dispatch", "update_plan", "write_report", "pause"])
     .addConditionalEdges("write_report", next, ["update_plan", "pause", END])
     .addConditionalEdges("answer", next, ["pause", END])
     .addConditionalEdges("pause", (_, config) => (Invocation.in(config)?.durable ? "wait" : END), ["wait", END])
@@ -76,6 +76,11 @@ function next({ status, stop, plan, directAnswer }: State): Next {
   if (stop) return "write_report";
   if (plan.requests.length) return "update_plan";
   return plan.approved ? "dispatch" : "review_plan";
+}
+
+function afterSteps(state: State): Next {
+  const allEnded = state.plan?.steps.every(({ status }) => status !== "todo");
+  return next(state) === "dispatch" && allEnded ? "write_report" : next(state);
 }
 
 async function afterDispatch(state: State, config: NodeConfig): Promise<Next | Send[]> {

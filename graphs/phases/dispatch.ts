@@ -9,14 +9,11 @@ import { UsageError } from "../../src/run/errors.js";
 import type { Session } from "../../src/run/session.js";
 import { awaitAnswer } from "../../src/run/waiting.js";
 import { openOutcomes } from "../../src/step/outcome.js";
+import { readyForReport } from "../ahead.js";
 import { Invocation } from "../invocation.js";
 import { phase, stopOf, WAITING } from "../phase.js";
 import type { NodeConfig, State, StepTask } from "../state.js";
-import { loadWriter } from "./finish.js";
 import { announce, planIn } from "./plan.js";
-
-/** By then the steps are waiting for the model, and the process is idle. */
-const IDLE_AFTER_MS = 250;
 
 /** Checks the plan, which may have been edited in the state, and expands the maps and sub-plans that are ready. */
 export const dispatchNode = phase(async (context) => {
@@ -37,7 +34,7 @@ export const dispatchNode = phase(async (context) => {
   const expanded = await expandGroups(run, folded, offer);
   const plan = expanded === folded ? folded : await revised(expanded, "Maps and sub-plans became their steps.");
 
-  setTimeout(() => run.signal.aborted || loadWriter().catch(() => undefined), IDLE_AFTER_MS).unref();
+  readyForReport(run);
   const asking = [...invocation.parked(session).values()];
   if (plan.requests.length || !plan.approved) return { plan };
   if (!asking.length || stepsToSend(invocation, session, plan).length) return { plan };

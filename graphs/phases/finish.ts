@@ -11,6 +11,7 @@ import { openQuestions } from "../../src/run/questions.js";
 import type { Warning } from "../../src/run/result.js";
 import type { Ending, Session } from "../../src/run/session.js";
 import { openOutcomes } from "../../src/step/outcome.js";
+import { loadWriter } from "../ahead.js";
 import { phase } from "../phase.js";
 import type { NodeConfig, State, Update, Waiting } from "../state.js";
 import { planIn } from "./plan.js";
@@ -86,11 +87,6 @@ export function waitNode(state: State, config: NodeConfig): Promise<Update> {
     );
     return { stop: null, status: "running", questions: [] };
   })(state, config);
-}
-
-/** The writer and its checks are slow to load, so a run's first request does not wait for them. */
-export function loadWriter(): Promise<typeof import("../../src/report/write.js")> {
-  return import("../../src/report/write.js");
 }
 
 /** A resume value that does not fit is asked for again. Thrown, it would be replayed by every later resume. */

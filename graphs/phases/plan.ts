@@ -14,7 +14,7 @@ import { inputFiles } from "../../src/run/inputs.js";
 import { shorten } from "../../src/run/output.js";
 import { openQuestions } from "../../src/run/questions.js";
 import type { Session } from "../../src/run/session.js";
-import { describePython } from "../../src/sandbox/python.js";
+import { readyForSteps } from "../ahead.js";
 import { type PhaseContext, phase } from "../phase.js";
 import type { State } from "../state.js";
 
@@ -22,8 +22,7 @@ export const createPlanNode = phase(async (context) => {
   const { session, invocation } = context;
   const { run } = session;
   const { offer, kinds } = await invocation.roster(session);
-  // The first steps will want it, and it can be found while the model plans.
-  if (kinds.has("code")) describePython(run).catch(() => undefined);
+  readyForSteps(run, [...kinds.values()]);
   const given = givenPlan(session, offer);
   if (given) return { plan: await announce(context, newPlan(given.spec), given.reason) };
 

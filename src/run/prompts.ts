@@ -23,6 +23,17 @@ export class Prompts {
     }
   }
 
+  /** Compiles these templates now, so that their first use does not wait for it. */
+  prepare(...names: string[]): void {
+    for (const name of names) {
+      try {
+        this.#template(name)({});
+      } catch {
+        // Handlebars compiles at a template's first call, which then misses its variables.
+      }
+    }
+  }
+
   #template(name: string): Handlebars.TemplateDelegate {
     const known = this.#templates.get(name);
     if (known) return known;

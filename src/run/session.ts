@@ -40,6 +40,7 @@ export class Session {
   /** The result that was last given, until work goes on. */
   ended?: RunResult;
   #plan?: Plan;
+  #savedPlan?: string;
   readonly #reserve: DiskReserve;
   readonly #stop = new AbortController();
   readonly #deferred?: boolean;
@@ -89,9 +90,12 @@ export class Session {
 
   savePlan(plan: Plan): void {
     const { folder } = this.run;
+    const text = JSON.stringify(plan);
     this.#plan = plan;
+    if (text === this.#savedPlan) return;
     folder.writeJson("plan.json", plan);
     folder.write("plan.md", planAsMarkdown(plan));
+    this.#savedPlan = text;
     this.changed();
   }
 
