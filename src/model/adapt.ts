@@ -1,6 +1,9 @@
 import type { Memory, Need } from "./memory.js";
 import type { Outgoing } from "./prepare.js";
+import { withoutReasoning } from "./reply/reasoning.js";
+import type { ModelRequest } from "./types.js";
 import type { EndpointError } from "./wire/errors.js";
+import type { RawReply } from "./wire/types.js";
 
 const BOUNDS = ["max_tokens", "max_completion_tokens", "max_output_tokens"];
 /** Everything that is sent and that a request can do without. */
@@ -46,6 +49,14 @@ export function adapt(memory: Memory, error: EndpointError, { request }: Outgoin
   if (!longest) return remember(memory.refused, name);
   memory.longestOutput = longest;
   return `${name} ${longest}`;
+}
+
+/**
+ * llama.cpp's server enforces `tool_choice: "required"` by forbidding the reply to end before a call in the template's
+ * own form. A model that prints its call in another form then writes on until the length limit, at every turn.
+ */
+export function couldNotStop({ mustCall }: ModelRequest, { cut, calls, content }: RawReply): boolean {
+  return !!mustCall && cut && !calls.length && !!withoutReasoning(content).trim();
 }
 
 /** The bound on the reply that a refused request held, or 0. */

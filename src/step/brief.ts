@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { promptRoom } from "../model/ask.js";
 import type { PlanStep } from "../plan/schema.js";
 import { fitReports } from "../report/knowledge.js";
@@ -10,6 +11,8 @@ import { notebookOf } from "./notebook.js";
 import type { Attempt } from "./transcript.js";
 
 const INPUTS_LISTED = 30;
+/** Of more inputs than can be listed, a few show what the names look like. A long sample only tempts a model to read it. */
+const INPUTS_SAMPLED = 3;
 /** The share of a step's window that the results of other steps may take. */
 const NEEDS_SHARE = 0.4;
 
@@ -27,12 +30,13 @@ export async function writeBrief(step: Step, { spec, needs, extras, earlier }: B
   const known = [...(inheritanceOf(run)?.steps ?? []), ...needs].filter(({ status }) => status === "done");
   const room = Math.floor(Math.min(promptRoom(run, step.kind) * NEEDS_SHARE, run.settings.promptTokens * 0.7));
   const inputs = run.use(inputFiles).filter((path) => canSee(step, path));
+  const listed = inputs.length <= INPUTS_LISTED ? inputs : someInputs(inputs, spec.task);
   const gaps = needs.filter(({ status }) => status !== "done");
   return run.prompts.render("step#brief", {
     goal: run.goal === spec.task ? "" : run.goal,
     date: run.started.slice(0, 10),
-    inputs: inputs.slice(0, INPUTS_LISTED),
-    moreInputs: Math.max(0, inputs.length - INPUTS_LISTED),
+    inputs: listed,
+    moreInputs: inputs.length - listed.length,
     known: known.length ? await fitReports(run, known, room, spec.task) : "",
     gaps: gaps.length ? await fitReports(run, gaps, Math.floor(room / 4), spec.task) : "",
     extras: extras.filter(Boolean),
@@ -46,4 +50,9 @@ export async function writeBrief(step: Step, { spec, needs, extras, earlier }: B
       feedback: attempt.feedback.map(({ text }) => text),
     })),
   });
+}
+
+function someInputs(inputs: string[], task: string): string[] {
+  const named = inputs.filter((path) => task.includes(posix.basename(path)));
+  return [...new Set([...named, ...inputs.slice(0, INPUTS_SAMPLED)])].slice(0, INPUTS_LISTED);
 }
