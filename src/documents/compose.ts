@@ -61,6 +61,13 @@ export function markdownTable(rows: string[][]): string {
   return header ? [header, `|${" --- |".repeat(width)}`].concat(body).join("\n") : "";
 }
 
+/** A block of code, in a fence longer than any that it holds. */
+export function fenced(code: string, language = ""): string {
+  const longest = (code.match(/`{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  const fence = "`".repeat(longest + 1);
+  return `${fence}${language}\n${code.trimEnd()}\n${fence}`;
+}
+
 /** A list under a heading, or nothing when it is empty. */
 export function listUnder(heading: string, items: string[]): string {
   return items.length ? `${heading}\n\n${items.map((item) => `- ${item.replace(/\s+/g, " ").trim()}`).join("\n")}` : "";

@@ -41,7 +41,8 @@ export function parse(input: Input, settings: ReadSettings): Promise<DocumentTex
     unpacked,
     async inner(file) {
       if (depth < LIMITS.nesting) return parseWith(file, readingAt(depth + 1));
-      throw new Unreadable(file.name, `it lies more than ${LIMITS.nesting} archives or attachments deep.`);
+      const fact = `it lies more than ${LIMITS.nesting} archives or attachments deep`;
+      throw new Unreadable(file.name, `${fact}. Unpack it with the shell.`);
     },
   });
   return parseWith(input, readingAt(0));

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { stopsRun, ToolError } from "../run/errors.js";
+import { ToolError } from "../run/errors.js";
 import type { Run } from "../run/run.js";
 import type { Step } from "../run/step.js";
 import { runJob } from "./tables/job.js";
@@ -79,7 +79,7 @@ async function describe(run: Run, tables: FoundFile[], detail: "columns" | "rows
       SECONDS,
     );
   } catch (error) {
-    if (stopsRun(error) || !(error instanceof ToolError)) throw error;
+    if (!(error instanceof ToolError)) throw error;
     return [];
   }
 }

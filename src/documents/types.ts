@@ -33,9 +33,11 @@ export class Unreadable extends ToolError {
 
 /** The page, sheet, slide or line on which an offset lies. */
 export function placeAt({ text, places }: Pick<DocumentText, "text" | "places">, offset: number): string {
-  const place = places.findLast(({ start }) => start <= offset);
-  if (place) return place.label;
+  return places.findLast(({ start }) => start <= offset)?.label ?? `line ${lineNumberAt(text, offset)}`;
+}
+
+export function lineNumberAt(text: string, offset: number): number {
   let line = 1;
   for (let end = text.indexOf("\n"); end !== -1 && end < offset; end = text.indexOf("\n", end + 1)) line++;
-  return `line ${line}`;
+  return line;
 }

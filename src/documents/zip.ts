@@ -8,6 +8,8 @@ import { Unreadable } from "./types.js";
 /** What systems add to an archive, unasked. */
 export const CLUTTER = /(^|\/)(__MACOSX\/|\.git\/|\.DS_Store$|Thumbs\.db$)/;
 
+const UNPACK = "Unpack what you need with the shell.";
+
 export interface ZipEntry {
   path: string;
   /** Unpacked, as the archive declares it. An entry that proves larger fails to unpack. */
@@ -38,7 +40,7 @@ export async function openZip(input: Input, { unpacked }: Reading): Promise<ZipE
   const bytes = entries.reduce((sum, { size }) => sum + size, unpacked.bytes);
   if (bytes > LIMITS.unpackedBytes) {
     const limit = megabytes(LIMITS.unpackedBytes);
-    throw new Unreadable(input.name, `it unpacks to ${megabytes(bytes)}, and the limit is ${limit}.`);
+    throw new Unreadable(input.name, `it unpacks to ${megabytes(bytes)}, and the limit is ${limit}. ${UNPACK}`);
   }
   if (unpacked.entries + entries.length > LIMITS.entries) throw tooMany(input.name);
   unpacked.bytes = bytes;
@@ -47,5 +49,6 @@ export async function openZip(input: Input, { unpacked }: Reading): Promise<ZipE
 }
 
 function tooMany(name: string): Unreadable {
-  return new Unreadable(name, `it holds more than the limit of ${LIMITS.entries.toLocaleString("en")} files.`);
+  const limit = LIMITS.entries.toLocaleString("en");
+  return new Unreadable(name, `it holds more than the limit of ${limit} files. ${UNPACK}`);
 }

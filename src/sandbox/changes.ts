@@ -1,9 +1,9 @@
 import { type Dirent, lstatSync, readdirSync } from "node:fs";
 import { basename, join } from "node:path";
-import { warnOfOverwrite } from "../documents/workspace/write.js";
+import { unlessGone } from "../documents/workspace/gone.js";
+import { warnOfOverwrite } from "../documents/workspace/overwrite.js";
 import type { Step } from "../run/step.js";
 import { isUnder, locate } from "../run/workspace.js";
-import { unlessGone } from "./gone.js";
 
 /** The entries that one scan looks at, so that a command costs the same in a large workspace. */
 const MOST_ENTRIES = 3000;

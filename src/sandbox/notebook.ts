@@ -1,9 +1,9 @@
 import { readFileSync, statSync } from "node:fs";
+import { unlessGone } from "../documents/workspace/gone.js";
 import { codeOf, stopsRun, ToolError } from "../run/errors.js";
 import { writeAtomically } from "../run/files.js";
 import type { Step } from "../run/step.js";
 import { locate } from "../run/workspace.js";
-import { unlessGone } from "./gone.js";
 
 const LOG = "cells.jsonl";
 const RECALLED_CHARACTERS = 8000;

@@ -1,10 +1,11 @@
 import { extname } from "node:path";
 import { ToolError } from "../../run/errors.js";
 import type { Step } from "../../run/step.js";
-import { convertTable, EXPORT_FORMATS } from "../tables/convert.js";
+import { convertTable } from "../tables/convert.js";
+import { EXPORT_FORMATS } from "../tables/job.js";
 import { showSize } from "../workspace/amounts.js";
 import { findFile } from "../workspace/find.js";
-import { findTarget, replaceFile } from "../workspace/write.js";
+import { findCopyTarget, findTarget, replaceFile } from "../workspace/write.js";
 import { toDocx, toMarkdown, toPdf } from "./document.js";
 import { toImage } from "./image.js";
 import type { Converter } from "./types.js";
@@ -34,8 +35,7 @@ export async function convertFile(step: Step, from: string, to: string, page?: n
     throw new ToolError(`${to} names no format that can be written. End it with one of .${known}.`);
   }
   const file = findFile(step, from);
-  const { path, real } = findTarget(step, to);
-  if (real === file.real) throw new ToolError(`${to} is the file to convert. Give the copy another name.`);
+  const { path } = findCopyTarget(step, to, file);
   const { content, notes } = await convert(step, file, page);
   // A command may have changed the way to the target meanwhile, so it is found again.
   const warning = replaceFile(step, findTarget(step, to), content);

@@ -1,7 +1,7 @@
 import PostalMime, { type Address, type Email } from "postal-mime";
 import { innerSection } from "../compose.js";
 import { decodeText } from "../encoding.js";
-import { letterContent } from "../letter.js";
+import { mailContent } from "../mail.js";
 import type { Reader } from "../reader.js";
 
 /** .eml, and web pages saved as .mht. */
@@ -11,7 +11,7 @@ export const read: Reader = async ({ bytes }, reading) => {
     part.disposition !== "attachment" &&
     (part.related || !part.filename) &&
     /^(image\/|text\/css|font\/)/.test(part.mimeType);
-  const content = await letterContent({
+  const content = await mailContent({
     headers: {
       From: addresses(mail.from && [mail.from]),
       To: addresses(mail.to),

@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
 import { z } from "zod";
-import { joinSections, paragraphs } from "../compose.js";
+import { fenced, joinSections, paragraphs } from "../compose.js";
 import { wholePage } from "../html.js";
 import type { Reader } from "../reader.js";
 import { plainText } from "./text.js";
@@ -30,7 +30,7 @@ export const read: Reader = async (input) => {
   const sections = (cells ?? worksheets.flatMap((sheet) => sheet.cells)).map(async (cell, at) => {
     const source = cell.source ?? cell.input ?? "";
     const outputs = paragraphs(...(await Promise.all((cell.outputs ?? []).map(outputText))));
-    const body = cell.cell_type === "code" ? fenced(source, metadata?.language_info?.name) : source;
+    const body = cell.cell_type === "code" && source.trim() ? fenced(source, metadata?.language_info?.name) : source;
     return { label: `cell ${at + 1}`, text: paragraphs(body, outputs && `Output:\n${fenced(outputs)}`) };
   });
   return joinSections(await Promise.all(sections));
@@ -49,9 +49,4 @@ async function outputText({ text, ename, evalue, data = {} }: z.infer<typeof out
   if (Object.keys(data).some((type) => type.startsWith("image/"))) return "[a picture]";
   const rich = data["text/markdown"] ?? (data["text/html"] && (await wholePage(data["text/html"])).markdown);
   return stripVTControlCharacters(text ?? (rich || data["text/plain"]) ?? "");
-}
-
-function fenced(code: string, language = ""): string {
-  const fence = code.includes("```") ? "````" : "```";
-  return code.trim() && `${fence}${language}\n${code.trimEnd()}\n${fence}`;
 }

@@ -1,6 +1,6 @@
 import { innerSection } from "../compose.js";
 import { decodeText } from "../encoding.js";
-import { type Letter, letterContent } from "../letter.js";
+import { type Mail, mailContent } from "../mail.js";
 import { streamsOf } from "../office/compound.js";
 import type { Content, Reader, Reading } from "../reader.js";
 
@@ -39,7 +39,7 @@ async function message(streams: Streams, reading: Reading): Promise<Content> {
       const recipient = recipients.find((fields) => property(fields, ID.name) === name);
       return mailbox(name, recipient && (property(recipient, ID.smtp) ?? property(recipient, ID.address)));
     });
-  const content = await letterContent({
+  const content = await mailContent({
     headers: {
       From: mailbox(get(ID.senderName), get(ID.senderSmtp) ?? get(ID.senderAddress)),
       To: withAddresses(get(ID.to)),
@@ -56,7 +56,7 @@ async function message(streams: Streams, reading: Reading): Promise<Content> {
   return content;
 }
 
-function attachment(fields: Streams, reading: Reading): Letter["attachments"][number] {
+function attachment(fields: Streams, reading: Reading): Mail["attachments"][number] {
   const name =
     property(fields, ID.longName) ?? property(fields, ID.shortName) ?? property(fields, ID.name) ?? "unnamed";
   const [forwarded] = folders(fields, `__substg1.0_${ID.data}000D`);

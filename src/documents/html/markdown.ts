@@ -1,5 +1,5 @@
 import Turndown from "turndown";
-import { markdownTable, raised } from "../compose.js";
+import { fenced, markdownTable, raised } from "../compose.js";
 import { childrenOf, grid, rowsOf } from "./table.js";
 
 /** HTML as Markdown. Text is not escaped, so that it can be quoted as the page shows it. */
@@ -31,10 +31,12 @@ export function toMarkdown(html: string): string {
     .addRule("summary", { filter: "summary", replacement: block })
     .addRule("struck", { filter: ["del", "s"], replacement: (text) => `~~${text}~~` })
     .addRule("option", { filter: ["option", "button", "label"], replacement: (text) => `${text} ` })
-    .addRule("summary", { filter: "summary", replacement: block })
     .addRule("code", {
       filter: "pre",
-      replacement: (text, code) => block(fence(code.querySelector("br") ? text : (code.textContent ?? ""))),
+      replacement: (text, pre) => {
+        const code = pre.querySelector("br") ? text : (pre.textContent ?? "");
+        return block(fenced(code.replace(/^\n+/, "")));
+      },
     })
     .addRule("cell", {
       filter: ["td", "th", "caption"],
@@ -48,11 +50,6 @@ export function toMarkdown(html: string): string {
     .turndown(html)
     .replace(/[ \t]+$/gm, "")
     .replace(/\n{3,}/g, "\n\n");
-}
-
-function fence(code: string): string {
-  const marks = code.includes("```") ? "````" : "```";
-  return `${marks}\n${code.replace(/^\n+|\s+$/g, "")}\n${marks}`;
 }
 
 /** A table of data as a Markdown table, and one that only lays a page out as paragraphs. */

@@ -16,7 +16,8 @@ export function officeMarkdown({ name, bytes }: Input, format?: Format): string 
       .trim();
   } catch (error) {
     if (codeOf(error) === "encrypted") throw new Unreadable(name, LOCKED);
-    if (codeOf(error) === "resourceLimit") throw new Unreadable(name, `it is past a limit (${messageOf(error)}).`);
+    if (codeOf(error) === "resourceLimit")
+      throw new Unreadable(name, `it is past a limit (${messageOf(error)}). Split it.`);
     throw error;
   }
 }

@@ -1,4 +1,5 @@
 import type { TextItem, WordBox } from "@llamaindex/liteparse";
+import { escapeRegExp } from "../../evidence/language.js";
 import { raised } from "../compose.js";
 
 /** A figure whose end may be raised, as its level part and that end: a power of ten, or else one digit. */
@@ -13,7 +14,10 @@ export function withRaisedDigits(body: string, items: TextItem[]): string {
     const [, base, mark] =
       (isMark ? ["", before.text, word.text] : endsHigh(word, item) && RUN_ON.exec(word.text)) || [];
     if (!base || !mark) return text;
-    const flat = new RegExp(`(?<![\\d.,])${literal(base)}${isMark ? " ?" : ""}${literal(mark)}(?![.,]?\\d)`, "g");
+    const flat = new RegExp(
+      `(?<![\\d.,])${escapeRegExp(base)}${isMark ? " ?" : ""}${escapeRegExp(mark)}(?![.,]?\\d)`,
+      "g",
+    );
     // A true 102 may come before 10².
     let lookalikes = words
       .slice(0, at)
@@ -38,8 +42,4 @@ function endsHigh(word: WordBox, { words = [], fontSize = 0 }: TextItem): boolea
     (other) => other !== word && Math.abs(other.y + other.height - word.y - word.height) < 0.03 * word.height,
   );
   return standsLevel && rise > 0.04 && rise < 0.35;
-}
-
-function literal(text: string): string {
-  return text.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&");
 }

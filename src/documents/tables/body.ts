@@ -1,7 +1,7 @@
 import { count } from "../workspace/amounts.js";
 import type { Remarks } from "./columns.js";
-import type { Cell, Row } from "./grid.js";
-import { filled, type Layout, lastFilled, showRow } from "./layout.js";
+import { type Cell, filled, lastFilled, type Row, showRow } from "./grid.js";
+import type { Layout } from "./layout.js";
 import type { ReadingOptions } from "./options.js";
 import { parseValue } from "./value.js";
 

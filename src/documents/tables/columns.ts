@@ -5,6 +5,7 @@ import { EITHER_CENTURY } from "./date.js";
 import type { Grid } from "./grid.js";
 import type { ReadingOptions } from "./options.js";
 import type { Survey, Tally } from "./survey.js";
+import { cleanText } from "./value.js";
 
 export type Convention = "first" | "second";
 
@@ -138,11 +139,6 @@ function asText({ name, known, missing, text }: Survey, { notes, warnings }: Rem
     break;
   }
   return TEXT;
-}
-
-/** Text that looks the same compares as the same. */
-export function cleanText(text: string): string {
-  return /[\u0080-\uffff]/.test(text) ? text.normalize().replaceAll("\u00a0", " ") : text;
 }
 
 function hasMixedUnits({ name, number }: Survey, { warnings }: Remarks): boolean {

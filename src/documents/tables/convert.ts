@@ -4,11 +4,9 @@ import { extname, join } from "node:path";
 import { ToolError } from "../../run/errors.js";
 import type { Step } from "../../run/step.js";
 import { findFile } from "../workspace/find.js";
-import { findTarget, moveInto } from "../workspace/write.js";
-import { openCache, runJob } from "./job.js";
+import { findCopyTarget, findTarget, moveInto } from "../workspace/write.js";
+import { EXPORT_FORMATS, openCache, runJob } from "./job.js";
 import { parseTableName } from "./options.js";
-
-export const EXPORT_FORMATS = ["csv", "tsv", "xlsx", "json", "jsonl", "parquet"] as const;
 
 /**
  * Writes a table in the format that the extension of `to` names, and returns the result for the model. Both paths are
@@ -19,7 +17,7 @@ export async function convertTable(step: Step, from: string, to: string): Promis
   if (!format) throw new ToolError(`${to} names no table format. End it with one of .${EXPORT_FORMATS.join(", .")}.`);
   const { path, options } = parseTableName(from);
   const file = { ...findFile(step, path), options };
-  const place = findTarget(step, to);
+  const place = findCopyTarget(step, to, file);
   const target = `${randomUUID()}.${format}`;
   const draft = join(step.run.use(openCache), target);
   try {

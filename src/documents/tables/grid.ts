@@ -1,4 +1,5 @@
 import { ToolError } from "../../run/errors.js";
+import { shorten } from "../../run/output.js";
 import { showSize } from "../workspace/amounts.js";
 import type { FoundFile } from "../workspace/find.js";
 import type { ReadingOptions } from "./options.js";
@@ -36,4 +37,18 @@ export function refuseAbove(limit: number, file: TableFile, kind: string): void 
   if (file.size <= limit) return;
   const sizes = `it is ${showSize(file.size)}, and the limit for ${kind} is ${showSize(limit)}`;
   throw new ToolError(`${sizes}. Split it, or save it as CSV or Parquet.`);
+}
+
+export function filled({ cells }: Row): number {
+  let sum = 0;
+  for (const cell of cells) if (cell !== "") sum++;
+  return sum;
+}
+
+export function lastFilled({ cells }: Row): number {
+  return cells.findLastIndex((cell) => cell !== "") + 1;
+}
+
+export function showRow({ line, cells }: Row): string {
+  return `"${shorten(cells.filter((cell) => cell !== "").join(" | "), 60)}" (row ${line})`;
 }

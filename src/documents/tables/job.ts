@@ -4,6 +4,7 @@ import { basename, join } from "node:path";
 import { ToolError } from "../../run/errors.js";
 import { builtFile } from "../../run/package.js";
 import type { Run } from "../../run/run.js";
+import { LONGEST_TIMER_MS } from "../../run/timeout.js";
 import type { TableFile } from "./grid.js";
 
 /** A name in a query, with the files that it stands for. */
@@ -13,7 +14,8 @@ export interface NamedTable {
   isPattern: boolean;
 }
 
-export type ExportFormat = "csv" | "tsv" | "xlsx" | "json" | "jsonl" | "parquet";
+export const EXPORT_FORMATS = ["csv", "tsv", "xlsx", "json", "jsonl", "parquet"] as const;
+export type ExportFormat = (typeof EXPORT_FORMATS)[number];
 
 export type Job =
   | { type: "query"; sql: string; tables: NamedTable[] }
@@ -48,10 +50,11 @@ export async function runJob(run: Run, job: Job, seconds = run.settings.queryTim
   });
   let answer: Answer | undefined;
   let complaint = "";
-  const timer = setTimeout(() => {
+  const giveUp = (): void => {
     answer ??= { error: `It timed out after ${seconds} seconds. Ask for less, or avoid joins that multiply rows.` };
     child.kill("SIGKILL");
-  }, seconds * 1000);
+  };
+  const timer = setTimeout(giveUp, Math.min(seconds * 1000, LONGEST_TIMER_MS));
   child.stderr?.on("data", (chunk) => (complaint = (complaint + chunk).slice(0, 4000)));
   child.on("error", (error) => (complaint ||= error.message));
   child.once("message", (message: Answer) => {
@@ -68,7 +71,8 @@ export async function runJob(run: Run, job: Job, seconds = run.settings.queryTim
   if (answer || /heap|memory/i.test(complaint)) {
     throw new ToolError(`It needed more than the ${megabytes} MB of memory allowed. Ask for fewer rows or columns.`);
   }
-  throw new ToolError(`The table reader stopped without an answer (${child.signalCode ?? complaint.slice(0, 300)}).`);
+  const cause = child.signalCode ?? complaint.slice(0, 300);
+  throw new ToolError(`The table reader stopped without an answer (${cause}). Ask for less, or use file_read.`);
 }
 
 /** The folder for tables that have been read. It goes when the run stops, or after a crash when it next starts. */

@@ -1,3 +1,4 @@
+import { isRecord } from "../../model/reply/json.js";
 import { messageOf, ToolError } from "../../run/errors.js";
 import { type Cell, type Grid, refuseAbove, type TableFile } from "./grid.js";
 import type { TextFile } from "./text.js";
@@ -24,7 +25,8 @@ export function jsonGrid(file: TableFile, text: TextFile): Grid {
   const keys = new Set<string>();
   for (const record of each()) {
     for (const key of flatten(record).keys()) keys.add(key);
-    if (keys.size > MAX_COLUMNS) throw new ToolError(`its records have more than ${MAX_COLUMNS} different keys.`);
+    if (keys.size > MAX_COLUMNS)
+      throw new ToolError(`its records have more than ${MAX_COLUMNS} different keys. Reshape it with the shell.`);
   }
   const names = [...keys];
   function* rows(): ReturnType<Grid["rows"]> {
@@ -76,9 +78,9 @@ function wholeRecords(file: TableFile, text: TextFile): Records {
     warnings,
     each: () => records,
   });
-  if (!isObject(value)) return found("", [value].flat());
+  if (!isRecord(value)) return found("", [value].flat());
   const { columns, data } = value;
-  if (Array.isArray(columns) && Array.isArray(data) && !columns.some(isObject)) return found("", [columns, ...data]);
+  if (Array.isArray(columns) && Array.isArray(data) && !columns.some(isRecord)) return found("", [columns, ...data]);
   const lists = listsIn(value).sort(([, a], [, b]) => b.length - a.length);
   const wanted = file.options.sheet;
   const chosen = wanted ? lists.find(([key]) => key === wanted) : lists[0];
@@ -92,7 +94,7 @@ function wholeRecords(file: TableFile, text: TextFile): Records {
   }
   if (wanted) throw new ToolError(`it has no records under ${wanted}. It has some under: ${others || "no key"}.`);
   const parts = Object.entries(value);
-  if (parts.every(([, part]) => isObject(part) || Array.isArray(part))) {
+  if (parts.every(([, part]) => isRecord(part) || Array.isArray(part))) {
     const isColumns = parts.every(([, part]) => Object.keys(part ?? {}).every((key) => /^\d+$/.test(key)));
     if (!isColumns)
       return found(
@@ -109,8 +111,8 @@ function wholeRecords(file: TableFile, text: TextFile): Records {
 
 function listsIn(value: Record<string, unknown>, prefix = ""): [string, unknown[]][] {
   return Object.entries(value).flatMap(([key, part]): [string, unknown[]][] => {
-    if (Array.isArray(part)) return isObject(part[0]) || Array.isArray(part[0]) ? [[prefix + key, part]] : [];
-    return isObject(part) ? listsIn(part, `${prefix}${key}.`) : [];
+    if (Array.isArray(part)) return isRecord(part[0]) || Array.isArray(part[0]) ? [[prefix + key, part]] : [];
+    return isRecord(part) ? listsIn(part, `${prefix}${key}.`) : [];
   });
 }
 
@@ -128,12 +130,12 @@ function parse(text: string, subject: string): unknown {
   try {
     return JSON.parse(mended);
   } catch (error) {
-    throw new ToolError(`${subject} is not valid JSON (${messageOf(error)}).`);
+    throw new ToolError(`${subject} is not valid JSON (${messageOf(error)}). Look at it with file_read.`);
   }
 }
 
 function flatten(value: unknown, prefix = "", flat = new Map<string, Cell>()): Map<string, Cell> {
-  if (!isObject(value)) return flat.set(prefix || "value", toCell(value));
+  if (!isRecord(value)) return flat.set(prefix || "value", toCell(value));
   for (const [key, part] of Object.entries(value)) flatten(part, prefix ? `${prefix}.${key}` : key, flat);
   return flat;
 }
@@ -141,8 +143,4 @@ function flatten(value: unknown, prefix = "", flat = new Map<string, Cell>()): M
 function toCell(value: unknown): Cell {
   if (typeof value === "number") return value;
   return typeof value === "string" ? value.trim() : value == null ? "" : JSON.stringify(value);
-}
-
-function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }

@@ -1,9 +1,8 @@
 import { ToolError } from "../../run/errors.js";
-import { shorten } from "../../run/output.js";
 import { count } from "../workspace/amounts.js";
-import { cleanText, type Remarks } from "./columns.js";
-import type { Cell, Row } from "./grid.js";
-import { parseValue } from "./value.js";
+import type { Remarks } from "./columns.js";
+import { type Cell, filled, lastFilled, type Row, showRow } from "./grid.js";
+import { cleanText, parseValue } from "./value.js";
 
 /** How far down a header is looked for. */
 const TOP = 60;
@@ -181,18 +180,4 @@ function nameColumns(header: Row, groups: Row | undefined): string[] {
     const group = label(groups.cells.slice(0, at + 1).findLast((cell) => cell !== ""));
     return names.indexOf(name) === names.lastIndexOf(name) ? name : `${group} ${name}`.trim();
   });
-}
-
-export function filled({ cells }: Row): number {
-  let sum = 0;
-  for (const cell of cells) if (cell !== "") sum++;
-  return sum;
-}
-
-export function lastFilled({ cells }: Row): number {
-  return cells.findLastIndex((cell) => cell !== "") + 1;
-}
-
-export function showRow({ line, cells }: Row): string {
-  return `"${shorten(cells.filter((cell) => cell !== "").join(" | "), 60)}" (row ${line})`;
 }

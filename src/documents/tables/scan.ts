@@ -1,10 +1,11 @@
 import { dataRows } from "./body.js";
-import { cleanText, decideRules, type Remarks, type Rule } from "./columns.js";
-import type { Grid, Row } from "./grid.js";
-import { filled, findLayout, type Layout, showRow } from "./layout.js";
+import { decideRules, type Remarks, type Rule } from "./columns.js";
+import { filled, type Grid, type Row, showRow } from "./grid.js";
+import { findLayout, type Layout } from "./layout.js";
 import type { ReadingOptions } from "./options.js";
 import { Sums } from "./sums.js";
 import { Survey } from "./survey.js";
+import { cleanText } from "./value.js";
 
 const SAMPLE = 1_000;
 /** Beyond this many decimals a column holds measurements, not money, and binary floats serve it better. */

@@ -3,6 +3,7 @@ import { utils } from "@e965/xlsx";
 import { messageOf, ToolError } from "../../run/errors.js";
 import { cellValue, currencyOf, isUncalculated } from "../office/cells.js";
 import { readSheets, type Sheet } from "../office/workbook.js";
+import { LOCKED } from "../reader.js";
 import { count } from "../workspace/amounts.js";
 import { chooseTable } from "./choose.js";
 import { type Cell, type Grid, refuseAbove, type TableFile } from "./grid.js";
@@ -23,8 +24,8 @@ function sheetsIn(file: TableFile): Sheet[] {
   try {
     return readSheets(readFileSync(file.real));
   } catch (error) {
-    if (/password|encrypt/i.test(messageOf(error))) throw new ToolError("it is locked with a password.");
-    throw new ToolError(`it is damaged, or is no workbook (${messageOf(error)}).`);
+    if (/password|encrypt/i.test(messageOf(error))) throw new ToolError(LOCKED);
+    throw new ToolError(`it is damaged, or is no workbook (${messageOf(error)}). Try file_read.`);
   }
 }
 

@@ -38,3 +38,8 @@ export function parseValue(cell: Cell): Value {
   if (word === "true" || word === "false") return { kind: "boolean", first: word, second: word };
   return /^[-+]?inf(inity)?$/.test(word) ? { kind: "number", first: word, second: word } : TEXT;
 }
+
+/** Text that looks the same compares as the same. */
+export function cleanText(text: string): string {
+  return /[\u0080-\uffff]/.test(text) ? text.normalize().replaceAll("\u00a0", " ") : text;
+}

@@ -1,8 +1,9 @@
 import { readFileSync } from "node:fs";
+import { escapeRegExp } from "../../evidence/language.js";
 import { ToolError } from "../../run/errors.js";
 import type { Step } from "../../run/step.js";
 import { type DecodedText, decodeText, encodeText } from "../encoding.js";
-import { placeAt } from "../types.js";
+import { lineNumberAt } from "../types.js";
 import { showSize } from "./amounts.js";
 import { closest } from "./closest.js";
 import { findFile } from "./find.js";
@@ -54,7 +55,7 @@ function onlyMatch(name: string, text: string, old: string): Change {
   const add = (start: number, match: string): unknown =>
     found.set(start, { start, end: start + match.length, text: match });
   if (ends.length > 1) {
-    const lines = old.split(LINE_END).map((line) => line.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+    const lines = old.split(LINE_END).map(escapeRegExp);
     for (const match of text.matchAll(new RegExp(lines.join("(?:\\r\\n|\\r|\\n)"), "g"))) add(match.index, match[0]);
   } else {
     for (const spelling of new Set(spellings)) {
@@ -137,5 +138,5 @@ function splice(
 }
 
 function lineAt(text: string, offset: number): string {
-  return placeAt({ text: text.slice(0, offset).replace(LINE_END, "\n"), places: [] }, offset);
+  return `line ${lineNumberAt(text.slice(0, offset).replace(LINE_END, "\n"), offset)}`;
 }

@@ -4,6 +4,7 @@ import { ToolError } from "../../run/errors.js";
 import type { Step } from "../../run/step.js";
 import { canSee, isUnder, locate, resolvePath, type WorkspacePath } from "../../run/workspace.js";
 import { closest } from "./closest.js";
+import { unlessGone } from "./gone.js";
 
 /** A regular file. Nothing else is ever opened: reading a pipe or a device could block for ever. */
 export interface FoundFile extends WorkspacePath {
@@ -49,14 +50,14 @@ export function listFolder(workspace: string, path: string, step?: Step): Folder
 
   function add(place: WorkspacePath, isLink: boolean): void {
     if (!sees(place.path)) return;
-    const target = isLink ? attempt(() => locate(workspace, place.path)) : place;
-    const file = target && sees(target.path) && attempt(() => fileAt({ real: target.real, path: place.path }));
+    const target = isLink ? unlessGone(() => locate(workspace, place.path), undefined) : place;
+    const file = target && sees(target.path) && unlessGone(() => fileAt({ ...place, real: target.real }), undefined);
     if (file) content.files.push(file);
     else content.others.push(place.path);
   }
 
   function walk(folder: WorkspacePath): void {
-    const entries = attempt(() => readdirSync(folder.real, { withFileTypes: true }));
+    const entries = unlessGone(() => readdirSync(folder.real, { withFileTypes: true }), undefined);
     if (!entries) add(folder, false);
     for (const entry of (entries ?? []).filter(isShown).sort((a, b) => (a.name < b.name ? -1 : 1))) {
       const place = { real: join(folder.real, entry.name), path: posix.join(folder.path, entry.name) };
@@ -72,13 +73,4 @@ export function listFolder(workspace: string, path: string, step?: Step): Folder
 
 function isShown({ name }: Dirent): boolean {
   return !name.startsWith(".") && name !== "__pycache__";
-}
-
-/** A command may remove or lock an entry at any moment. */
-function attempt<T>(look: () => T): T | undefined {
-  try {
-    return look();
-  } catch {
-    return undefined;
-  }
 }

@@ -20,6 +20,9 @@ export function listFiles(step: Step, given: string, offset: number): string {
     ...(files.length > PAGE ? byFolder(place.path, files) : files.map(showFile)),
     ...others.map((path) => `${path} (not a file that can be read)`),
   ];
+  if (offset >= lines.length) {
+    throw new ToolError(`Offset ${offset} is past the end of the list of ${given}. Give one below ${lines.length}.`);
+  }
   const end = offset + PAGE;
   const rest = end < lines.length ? [`[${lines.length - end} more entries. Go on with offset ${end}.]`] : [];
   return [`${place.path} holds ${showFiles(files)}.`, ...lines.slice(offset, end), ...rest].join("\n");

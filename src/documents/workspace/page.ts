@@ -3,7 +3,7 @@ import { ToolError } from "../../run/errors.js";
 import { RESULT_LIMIT, shorten } from "../../run/output.js";
 import type { Step } from "../../run/step.js";
 import { readDocument } from "../read.js";
-import { type DocumentText, placeAt } from "../types.js";
+import { type DocumentText, lineNumberAt, placeAt } from "../types.js";
 import { count, showSize } from "./amounts.js";
 import { type FoundFile, findFile } from "./find.js";
 import { hugeTextEncoding, readPart } from "./head.js";
@@ -26,8 +26,8 @@ export async function readPage(step: Step, given: string, offset: number, length
   const limit = Math.min(offset + length, text.length);
   const end = pageEnd(doc, offset, limit);
   const next = `offset ${end}${limit < text.length ? ` and length ${limit - end}` : ""}`;
-  const lines = placeAt({ text, places: [] }, text.length - 1).replace("line ", "");
-  const totals = `${count(text.length, "character")} in ${count(Number(lines), "line")}`;
+  const lines = lineNumberAt(text, text.length - 1);
+  const totals = `${count(text.length, "character")} in ${count(lines, "line")}`;
   const range = `characters ${offset} to ${end} (${placeAt(doc, offset)} to ${placeAt(doc, end - 1)})`;
   return [
     `[${file.path}: ${totals}${end - offset < text.length ? `; this is ${range}` : ""}]`,

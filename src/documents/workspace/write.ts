@@ -1,11 +1,12 @@
-import { existsSync, mkdirSync, readdirSync, renameSync, statSync } from "node:fs";
+import { chmodSync, mkdirSync, renameSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { codeOf, stopsRun, ToolError } from "../../run/errors.js";
 import { writeAtomically } from "../../run/files.js";
-import type { Step, Touch } from "../../run/step.js";
-import { isUnder, resolvePath, type WorkspacePath } from "../../run/workspace.js";
+import type { Step } from "../../run/step.js";
+import { resolvePath, type WorkspacePath } from "../../run/workspace.js";
 import { showSize } from "./amounts.js";
-import { whyNoFile } from "./find.js";
+import { type FoundFile, whyNoFile } from "./find.js";
+import { warnOfOverwrite } from "./overwrite.js";
 
 const NOT_TEXT = /\.(docx|xlsx|pptx|pdf|parquet)$/i;
 
@@ -26,6 +27,13 @@ export function findTarget(step: Step, given: string): WorkspacePath {
   return place;
 }
 
+/** The same, for a converted copy, which may lack much of its original and so never takes its place. */
+export function findCopyTarget(step: Step, given: string, original: FoundFile): WorkspacePath {
+  const place = findTarget(step, given);
+  if (place.real === original.real) throw new ToolError(`${given} is the file to convert. Give the copy another name.`);
+  return place;
+}
+
 /** Replaces a file in one move and keeps its mode. Returns a warning for the model, or "". */
 export function replaceFile(step: Step, place: WorkspacePath, content: string | Uint8Array): string {
   return change(step, place, (mode) => writeAtomically(place.real, content, mode));
@@ -33,7 +41,8 @@ export function replaceFile(step: Step, place: WorkspacePath, content: string | 
 
 /** The same, for content that waits in a file of the run folder. */
 export function moveInto(step: Step, place: WorkspacePath, draft: string): string {
-  return change(step, place, () => {
+  return change(step, place, (mode) => {
+    if (mode !== undefined) chmodSync(draft, mode);
     mkdirSync(dirname(place.real), { recursive: true });
     renameSync(draft, place.real);
   });
@@ -48,21 +57,4 @@ function change(step: Step, place: WorkspacePath, write: (mode?: number) => void
     throw new ToolError(`${place.path} cannot be written (${codeOf(error)}). Write under ${step.out}/ instead.`);
   }
   return before ? warnOfOverwrite(step, place.path) : "";
-}
-
-export function warnOfOverwrite(step: Step, path: string): string {
-  const owner = isUnder(path, step.out) ? undefined : otherWriter(step, path);
-  if (!owner) return "";
-  step.run.warn("overwritten-file", `Step ${step.id} changed ${path}, a file of step ${owner}.`);
-  return ` Warning: this changed a file of step ${owner}. Keep your own files under ${step.out}/.`;
-}
-
-/** The step whose record shows that it wrote the file, or else the one whose folder holds it. */
-function otherWriter(step: Step, path: string): string | undefined {
-  const { folder } = step.run;
-  const ids = existsSync(folder.path("steps")) ? readdirSync(folder.path("steps")) : [];
-  const wrote = (id: string): boolean =>
-    folder.readLog<Touch>(`steps/${id}/touched.jsonl`).some((touch) => touch.how === "write" && touch.path === path);
-  const home = /^out\/([^/]+)\//.exec(path)?.[1];
-  return ids.find((id) => id !== step.id && (id === home || wrote(id)));
 }

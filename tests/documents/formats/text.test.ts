@@ -90,3 +90,8 @@ test("a folded section's heading is not run into its text", async () => {
   const page = "<html><details><summary>In 2024</summary>15 left</details>";
   expect((await parsed("a.html", page)).text).toBe("In 2024\n\n15 left");
 });
+
+test("code that holds a long fence stays within its own", async () => {
+  const { text } = await parsed("a.html", "<html><pre>````\nx\n````</pre>");
+  expect(text).toBe("`````\n````\nx\n````\n`````");
+});

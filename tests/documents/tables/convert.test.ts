@@ -1,8 +1,8 @@
-import { existsSync, readFileSync } from "node:fs";
+import { chmodSync, existsSync, readFileSync, statSync } from "node:fs";
 import * as XLSX from "@e965/xlsx";
 import { expect, test } from "vitest";
 import { convertTable } from "../../../src/documents/tables/convert.js";
-import { fileStep } from "../../tools/file/support.js";
+import { fileStep, workbook } from "../../tools/file/support.js";
 
 const FORMULAS = { "in.csv": "note,n\n=1+1,-5\n@cmd,12345678901234567\n+49 170 1234567,1\n" };
 
@@ -41,4 +41,18 @@ test("a conversion that cannot be done writes nothing", async () => {
   await expect(convertTable(step, "empty.csv", "out.doc")).rejects.toThrow("names no table format");
   await expect(convertTable(step, "empty.csv", "inputs/a.csv")).rejects.toThrow("read-only");
   expect(existsSync(at("out.json"))).toBe(false);
+});
+
+test("a workbook is not replaced by a copy of one of its sheets", async () => {
+  const book = workbook({ One: [["a"], [1]], Two: [["b"], [2]] });
+  const { step, at } = fileStep({ "book.xlsx": book });
+  await expect(convertTable(step, "book.xlsx#sheet=One", "book.xlsx")).rejects.toThrow("another name");
+  expect(readFileSync(at("book.xlsx"))).toEqual(book);
+});
+
+test("a file that a table replaces keeps its mode", async () => {
+  const { step, at } = fileStep({ ...FORMULAS, "out.json": "[]" });
+  chmodSync(at("out.json"), 0o600);
+  await convertTable(step, "in.csv", "out.json");
+  expect(statSync(at("out.json")).mode & 0o777).toBe(0o600);
 });

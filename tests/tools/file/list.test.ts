@@ -18,3 +18,8 @@ test("a large folder is summed up, and its files come in pages", async () => {
   );
   expect(await list({ path: "inputs", offset: 200 })).toMatch(/bytes\.\ninputs\/1200\.txt[\s\S]*1249\.txt \(1 byte\)$/);
 });
+
+test("an offset past the last entry is refused, with the offsets that there are", async () => {
+  const { list } = fileStep({ "a.txt": "x", "b.txt": "x" });
+  await expect(list({ offset: 2 })).rejects.toThrow(/past the end.*below 2/);
+});

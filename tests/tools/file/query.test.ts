@@ -133,3 +133,8 @@ test("a bare table name is answered with its path, and not with a system table",
   expect(failure).toContain("FROM 'inputs/shipments.csv'");
   expect(failure).not.toContain("Did you mean");
 });
+
+test("a time limit longer than a timer can hold does not end a query at once", async () => {
+  const { query } = fileStep({}, { settings: { queryTimeout: 9_999_999 } });
+  expect(await query({ sql: "SELECT 42" })).toContain("| 42 |");
+});

@@ -3,7 +3,7 @@ import { wholePage } from "./html.js";
 import type { Content } from "./reader.js";
 
 /** A mail, whichever format it came in. */
-export interface Letter {
+export interface Mail {
   headers: Record<"From" | "To" | "Cc" | "Date" | "Subject", string | undefined>;
   text?: string;
   html?: string;
@@ -11,7 +11,7 @@ export interface Letter {
 }
 
 /** A mail's headers, its body and the text of its attachments. */
-export async function letterContent({ headers, text, html, attachments }: Letter): Promise<Content> {
+export async function mailContent({ headers, text, html, attachments }: Mail): Promise<Content> {
   const fields = Object.entries({ ...headers, Attachments: attachments.map(({ name }) => name).join(", ") });
   const head = fields.flatMap(([field, value]) => (value ? `${field}: ${value}` : [])).join("\n");
   // The plain form is often a stub, and loses tables.
