@@ -1,6 +1,7 @@
 import { describeSettings, type Layer } from "../../src/run/config.js";
 import { UsageError } from "../../src/run/errors.js";
 import type { Settings } from "../../src/run/settings.js";
+import { isWithin } from "../../src/web/domains.js";
 import { CAPS, type Config, REQUESTABLE } from "./schemas.js";
 
 /**
@@ -16,8 +17,7 @@ export function settingsFor(server: Settings, requested: Layer = {}, saved: Laye
   });
   if (server.offline && requested.offline === false) refuse("offline cannot be turned off on this server.");
 
-  const allowed = (domain: string): boolean =>
-    !server.allowDomain.length || server.allowDomain.some((own) => `.${bare(domain)}`.endsWith(`.${bare(own)}`));
+  const allowed = (domain: string): boolean => !server.allowDomain.length || isWithin(domain, server.allowDomain);
   const outside = listOf(requested.allowDomain).find((domain) => !allowed(domain));
   if (outside) refuse(`allowDomain cannot add ${outside} to this server's ${server.allowDomain.join(", ")}.`);
   const domains = listOf(wanted.allowDomain).filter(allowed);
@@ -51,10 +51,6 @@ export function describePolicy(server: Settings): Config["settings"] {
 
 function listOf(value: unknown): string[] {
   return Array.isArray(value) ? value.map(String) : [];
-}
-
-function bare(domain: string): string {
-  return domain.replace(/^\*?\./, "").toLowerCase();
 }
 
 function refuse(message: string): never {

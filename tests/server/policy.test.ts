@@ -36,6 +36,7 @@ test("a request can tighten a restriction, and cannot loosen one", () => {
     { askTimeout: 61 },
     { offline: false },
     { allowDomain: ["badexample.org"] },
+    { allowDomain: ["other.test\\.example.org"] },
     { concurrency: 9 },
   ]) {
     expect(() => effective(loose)).toThrow(Object.keys(loose)[0]);
