@@ -27,7 +27,7 @@ export const traitsSchema = z.object({
   timeout: z.number().positive().max(86_400).default(120),
 });
 
-export type Traits = z.output<typeof traitsSchema>;
+type Traits = z.output<typeof traitsSchema>;
 
 /** A toolkit that a user added. Opened for a run, it gives nothing if it is optional and cannot work. */
 export interface AddedToolkit {
@@ -80,8 +80,10 @@ function adopt(toolkit: string, traits: Traits, tool: ForeignTool, name: string)
       const text = await withTimeout(run.signal, timeout, (signal) => tool.call(args, signal, step)).catch((error) => {
         if (!(error instanceof TimedOut)) throw error;
         run.warn("tool-timeout", `${name} timed out after ${timeout} s in step ${step.id}.`);
-        const doubt = changes ? " It may have had its effect, so check before you repeat it." : "";
-        throw new ToolError(`${name} timed out after ${timeout} s.${doubt}`);
+        const next = changes
+          ? "It may have had its effect, so check before you repeat it."
+          : "Ask for less, or go on without it.";
+        throw new ToolError(`${name} timed out after ${timeout} s. ${next}`);
       });
       const origin = `${name}(${JSON.stringify(args)})`;
       if (traits.evidence && text.trim()) addSource(step, { kind: "computed", origin, text, toolkit });

@@ -22,7 +22,8 @@ export async function actOnPage(step: Step, act: Act): Promise<string> {
     return downloadUrl(step, parseUrl(act.text, trail.current));
   }
   if (!trail.current) throw new ToolError("No web page is open. Open one with browser_open first.");
-  if (act.action === "back" && !trail.back()) throw new ToolError("There is no earlier page to go back to.");
+  if (act.action === "back" && !trail.back())
+    throw new ToolError("There is no earlier page to go back to. Open another with browser_open.");
 
   const loaded = tab.live ? undefined : await tab.load(trail.current);
   if (loaded && act.ref && act.action !== "snapshot") {

@@ -14,7 +14,9 @@ interface Shown {
 /** One part of a page under its heading, with the true total and the call that gives the next part. */
 export function showPart({ url, title, text, notes }: Shown, offset: number, next: string): string {
   if (offset > 0 && offset >= text.length) {
-    throw new ToolError(`Offset ${offset} is past the end of ${url}, which has ${text.length} characters.`);
+    throw new ToolError(
+      `Offset ${offset} is past the end of ${url}, which has ${text.length} characters. Give a smaller offset.`,
+    );
   }
   const end = partEnd(text, offset);
   const heading = [
