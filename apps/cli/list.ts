@@ -2,6 +2,7 @@ import { type ListedRun, listRuns } from "../../src/run/store.js";
 import { compact, cut, fit, nearby, table } from "./format.js";
 import { print, printJson, tell } from "./print.js";
 import { settingsOf } from "./settings.js";
+import { tokensOf } from "./usage.js";
 
 export function list(flags: { json?: boolean }): void {
   const { runsDir } = settingsOf(flags);
@@ -26,7 +27,7 @@ function rowOf({ result: { id, status, goal, steps, usage }, started, abandoned 
     abandoned ? "abandoned" : status,
     started ? new Date(started).toLocaleString("sv", { dateStyle: "short", timeStyle: "short" }) : "",
     wanted.length ? `${wanted.filter((step) => step.status === "done").length}/${wanted.length}` : "-",
-    compact(usage.inputTokens + usage.outputTokens),
+    compact(tokensOf(usage)),
     fit(goal, 120),
   ];
 }

@@ -1,9 +1,9 @@
 import { FolderReader } from "../../src/run/folder.js";
 import { drive } from "./drive.js";
 import { printResult } from "./ending.js";
+import { assertNew, writePlan } from "./plan-file.js";
 import { printJson, tell } from "./print.js";
 import { type Flags, requestOf } from "./run.js";
-import { assertNew, writePlan } from "./save.js";
 
 /** The planning is a run that pauses once it has a plan, so its cost is on record and `resume` can run it. */
 export async function plan(goal: string, flags: Flags & { out: string }): Promise<void> {

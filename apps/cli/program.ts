@@ -1,6 +1,5 @@
-import { readFileSync } from "node:fs";
 import { Command } from "commander";
-import { packageFile } from "../../src/run/package.js";
+import { packageVersion } from "../../src/run/package.js";
 
 /** Each command under its heading. Its flags and its action are in commands.ts. */
 const GROUPS = {
@@ -43,11 +42,7 @@ Set OPENAI_API_KEY, and OPENAI_BASE_URL for another provider, or give --model lo
 export async function program(args: string[]): Promise<Command> {
   const root = new Command("superplanner")
     .description("Turns a goal and a folder of files into a report whose citations are checked by code.")
-    .version(
-      JSON.parse(readFileSync(packageFile("package.json"), "utf8")).version,
-      "-V, --version",
-      "Print the version",
-    )
+    .version(packageVersion(), "-V, --version", "Print the version")
     .helpOption("-h, --help", "Print this help")
     .configureHelp({
       subcommandTerm: (command) => `${command.name()} ${command.usage().replace("[options]", "").trim()}`,

@@ -6,7 +6,7 @@ import type { RunRequest } from "../../src/run/start.js";
 import { findRun, readResult } from "../../src/run/store.js";
 import { drive } from "./drive.js";
 import { type Output, printResult } from "./ending.js";
-import { planFileOf } from "./save.js";
+import { planFileOf } from "./plan-file.js";
 import { settingsOf } from "./settings.js";
 
 export interface Flags extends Output {

@@ -1,15 +1,15 @@
 import { type Command, Option } from "commander";
 import type { z } from "zod";
-import { flagOf, type Layer, variableOf } from "../../src/run/config.js";
+import { flagOf, variableOf } from "../../src/run/config.js";
 import { configLayer } from "../../src/run/config-file.js";
 import { UsageError } from "../../src/run/errors.js";
-import type { Settings } from "../../src/run/settings.js";
 import { serveOptions, workerOptions } from "../server/options.js";
+import type { Configuration } from "../worker/process.js";
 import { flagLayer, settingsOf, withSettings } from "./settings.js";
 
 export function asServe(command: Command): Command {
   return withOptions(command, serveOptions).action(async (flags) =>
-    (await import("../server/serve.js")).serve(parse(serveOptions, flags), sources(flags)),
+    (await import("../server/serve.js")).serve(parse(serveOptions, flags), configurationOf(flags)),
   );
 }
 
@@ -17,7 +17,7 @@ export function asWorker(command: Command): Command {
   return withOptions(command, workerOptions).action(async (flags) => {
     const url = process.env.DATABASE_URL;
     if (!url) throw new UsageError("A worker needs DATABASE_URL, the PostgreSQL database that serve was given.");
-    await (await import("../worker/work.js")).work(url, parse(workerOptions, flags), sources(flags));
+    await (await import("../worker/work.js")).work(url, parse(workerOptions, flags), configurationOf(flags));
   });
 }
 
@@ -31,7 +31,7 @@ function withOptions(command: Command, schema: z.ZodObject<Record<string, z.ZodT
   return withSettings(command);
 }
 
-function sources(flags: object): { settings: Settings; flags: Layer; config: Layer } {
+function configurationOf(flags: object): Configuration {
   return { settings: settingsOf(flags), flags: flagLayer(flags), config: configLayer() };
 }
 

@@ -9,9 +9,9 @@ import type { FolderReader } from "../../src/run/folder.js";
 import { findRun, readResult } from "../../src/run/store.js";
 import { type Output, printResult } from "./ending.js";
 import { fit } from "./format.js";
+import { planFileOf, planOf } from "./plan-file.js";
 import { print, printJson } from "./print.js";
 import { linesOf } from "./progress/lines.js";
-import { planFileOf, planOf } from "./save.js";
 import { settingsOf } from "./settings.js";
 import { usageLines } from "./usage.js";
 

@@ -1,10 +1,9 @@
-import { readFileSync } from "node:fs";
 import { OpenAPIHono } from "@hono/zod-openapi";
 import type { Context, MiddlewareHandler } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { HTTPException } from "hono/http-exception";
 import { isDiskFull, UsageError } from "../../src/run/errors.js";
-import { packageFile } from "../../src/run/package.js";
+import { packageVersion } from "../../src/run/package.js";
 import { log } from "../worker/process.js";
 import { bearer, sameSite } from "./guards.js";
 import { PAGE_POLICY, page } from "./page.js";
@@ -37,11 +36,10 @@ function createApi(service: Service): Api {
     },
   });
   for (const add of [startRoutes, readRoutes, eventRoutes, steerRoutes, fileRoutes]) add(api, service);
-  const { version } = JSON.parse(readFileSync(packageFile("package.json"), "utf8"));
   api.openAPIRegistry.registerComponent("securitySchemes", "token", { type: "http", scheme: "bearer" });
   api.doc31("/openapi.json", {
     openapi: "3.1.0",
-    info: { title: "Superplanner", version },
+    info: { title: "Superplanner", version: packageVersion() },
     servers: [{ url: "/api" }],
     security: [{ token: [] }],
   });

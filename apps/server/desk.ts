@@ -12,6 +12,7 @@ import { type RunRequest, readStart } from "../../src/run/start.js";
 import { hasEnded } from "../../src/run/status.js";
 import { readResult } from "../../src/run/store.js";
 import type { Order } from "../worker/bus.js";
+import { servicePath } from "../worker/folders.js";
 import { halt } from "../worker/halt.js";
 import type { Tickets } from "../worker/tickets.js";
 import type { Backend } from "./backend.js";
@@ -95,7 +96,7 @@ export class Desk {
     const remove = async ({ dir }: FolderReader): Promise<void> => {
       const lock = takeLock(dir);
       // One move, so that nobody meets half a run.
-      const trash = join(settings.runsDir, ".service/scratch", randomUUID());
+      const trash = join(servicePath(settings.runsDir, "scratch"), randomUUID());
       try {
         await backend.forget(id);
         renameSync(dir, trash);

@@ -12,7 +12,7 @@ const READ_BYTES = 64 * 1024;
 /** A reader that falls further behind than this loses passing events, and no stored ones. */
 const MOST_PASSING = 10_000;
 
-export interface Following {
+interface Following {
   folder: FolderReader;
   bus: Bus;
   /** The last event that the reader has. */

@@ -8,7 +8,8 @@ import { Runner } from "../../graphs/runner.js";
 import { checkModelSettings } from "../../src/model/ask.js";
 import { codeOf, messageOf, UsageError } from "../../src/run/errors.js";
 import type { Settings } from "../../src/run/settings.js";
-import { log, type Sources, stopOnSignal } from "../worker/process.js";
+import { servicePath, unusableRunsDir } from "../worker/folders.js";
+import { type Configuration, log, stopOnSignal } from "../worker/process.js";
 import { Tickets } from "../worker/tickets.js";
 import { createApp } from "./app.js";
 import { localBackend } from "./backend.js";
@@ -25,7 +26,7 @@ const DRAIN_MS = 10_000;
 const DAY_MS = 86_400_000;
 
 /** Serves the API and the page until a signal comes. */
-export async function serve(options: ServeOptions, { settings, flags, config }: Sources): Promise<void> {
+export async function serve(options: ServeOptions, { settings, flags, config }: Configuration): Promise<void> {
   const { runsDir } = settings;
   warnOfNoModel(settings);
   prepare(runsDir);
@@ -79,7 +80,7 @@ function warnOfNoModel(settings: Settings): void {
 
 /** Makes the service's folder, and clears it of the uploads and deletions that a crash cut short. */
 function prepare(runsDir: string): void {
-  const scratch = join(runsDir, ".service/scratch");
+  const scratch = servicePath(runsDir, "scratch");
   try {
     mkdirSync(scratch, { recursive: true });
     for (const path of readdirSync(scratch).map((name) => join(scratch, name))) {
@@ -87,7 +88,7 @@ function prepare(runsDir: string): void {
       if (statSync(path).mtimeMs < Date.now() - DAY_MS) rmSync(path, { recursive: true, force: true });
     }
   } catch (error) {
-    throw new UsageError(`No runs can be kept in ${runsDir} (--runs-dir): ${messageOf(error)}`);
+    throw unusableRunsDir(runsDir, error);
   }
 }
 

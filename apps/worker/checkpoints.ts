@@ -3,7 +3,7 @@ import { PostgresSaver } from "@langchain/langgraph-checkpoint-postgres";
 import { RunLost } from "../../src/run/errors.js";
 import { runDir } from "../../src/run/store.js";
 import { CHECKPOINT_SCHEMA, type Database, isOutage } from "./database.js";
-import { ownsRun } from "./halt.js";
+import { ownsRun } from "./ownership.js";
 
 const RETRY_MS = 500;
 

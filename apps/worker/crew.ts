@@ -10,7 +10,8 @@ import { readStart } from "../../src/run/start.js";
 import { readResult, runDir } from "../../src/run/store.js";
 import { requestablePart } from "../server/policy.js";
 import type { Bus } from "./bus.js";
-import { halt, ownsRun, tryLock } from "./halt.js";
+import { halt } from "./halt.js";
+import { ownsRun, tryLock } from "./ownership.js";
 import { log } from "./process.js";
 import type { Ticket, Tickets } from "./tickets.js";
 

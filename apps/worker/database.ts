@@ -1,10 +1,10 @@
 import { randomBytes } from "node:crypto";
-import { join } from "node:path";
 import { PostgresSaver } from "@langchain/langgraph-checkpoint-postgres";
 import { type PostgresPoolConfig, runMigrations } from "bullmq";
 import pg from "pg";
 import { codeOf, messageOf, UsageError } from "../../src/run/errors.js";
 import { readIfPresent, writeAtomically } from "../../src/run/files.js";
+import { servicePath } from "./folders.js";
 import { log } from "./process.js";
 
 export const CHECKPOINT_SCHEMA = "superplanner";
@@ -60,7 +60,7 @@ async function migrate(pool: pg.Pool, runsDir: string): Promise<string> {
     await client.query("SELECT pg_advisory_lock(hashtext($1))", [CHECKPOINT_SCHEMA]);
     await new PostgresSaver(pool, undefined, { schema: CHECKPOINT_SCHEMA }).setup();
     await runMigrations(client, QUEUE_SCHEMA);
-    const file = join(runsDir, ".service/queue");
+    const file = servicePath(runsDir, "queue");
     const name = readIfPresent(file) ?? `runs_${randomBytes(8).toString("hex")}`;
     writeAtomically(file, name);
     return name;

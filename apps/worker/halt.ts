@@ -1,8 +1,6 @@
-import { hostname } from "node:os";
-import { UsageError } from "../../src/run/errors.js";
 import type { RunEvent } from "../../src/run/events.js";
 import { RunFolder } from "../../src/run/folder.js";
-import { type Lock, liveOwner, takeLock } from "../../src/run/lock.js";
+import { takeLock } from "../../src/run/lock.js";
 import type { RunResult } from "../../src/run/result.js";
 import { readResult } from "../../src/run/store.js";
 
@@ -25,19 +23,4 @@ export function halt(dir: string, message: string): void {
   } finally {
     lock.release();
   }
-}
-
-/** The run's lock, unless another process has it. */
-export function tryLock(dir: string, takeOver: boolean): Lock | undefined {
-  try {
-    return takeLock(dir, takeOver);
-  } catch (error) {
-    if (error instanceof UsageError) return undefined;
-    throw error;
-  }
-}
-
-export function ownsRun(dir: string): boolean {
-  const owner = liveOwner(dir);
-  return owner?.pid === process.pid && owner.host === hostname();
 }

@@ -5,7 +5,7 @@ import type { Settings } from "../../src/run/settings.js";
 const STOP_MS = 10_000;
 
 /** A process's settings, and the layers that they came from. */
-export interface Sources {
+export interface Configuration {
   settings: Settings;
   flags: Layer;
   config: Layer;

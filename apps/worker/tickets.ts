@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { mkdirSync, readdirSync, rmSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
-import { messageOf, UsageError } from "../../src/run/errors.js";
 import { readIfPresent, writeAtomically } from "../../src/run/files.js";
 import { ID } from "../../src/run/store.js";
+import { servicePath, unusableRunsDir } from "./folders.js";
 
 export interface Ticket {
   run: string;
@@ -22,11 +22,11 @@ export class Tickets {
   readonly #dir: string;
 
   constructor(runsDir: string) {
-    this.#dir = join(runsDir, ".service/tickets");
+    this.#dir = servicePath(runsDir, "tickets");
     try {
       mkdirSync(this.#dir, { recursive: true });
     } catch (error) {
-      throw new UsageError(`No runs can be kept in ${runsDir} (--runs-dir): ${messageOf(error)}`);
+      throw unusableRunsDir(runsDir, error);
     }
   }
 

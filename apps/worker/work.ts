@@ -1,27 +1,31 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { createPostgresBackend, DelayedError, type Job, Worker } from "bullmq";
 import { Runner } from "../../graphs/runner.js";
 import type { WorkerOptions } from "../server/options.js";
 import { Checkpoints } from "./checkpoints.js";
 import { Crew } from "./crew.js";
 import { openDatabase } from "./database.js";
+import { servicePath } from "./folders.js";
 import { PostgresBus } from "./postgres-bus.js";
-import { log, type Sources, stopOnSignal } from "./process.js";
+import { type Configuration, log, stopOnSignal } from "./process.js";
 import { type Ticket, Tickets } from "./tickets.js";
 
 const RETRY_MS = 1000;
 
 /** Takes whole runs from the queue until a signal comes. */
-export async function work(url: string, { maxRuns, lease }: WorkerOptions, sources: Sources): Promise<void> {
-  const { runsDir } = sources.settings;
+export async function work(
+  url: string,
+  { maxRuns, lease }: WorkerOptions,
+  { settings, flags, config }: Configuration,
+): Promise<void> {
+  const { runsDir } = settings;
   const tickets = new Tickets(runsDir);
   const database = await openDatabase(url, runsDir);
   const bus = await PostgresBus.open(database);
   const stopping = new AbortController();
   const leaseMs = Math.round(lease * 1000);
   const checkpointer = new Checkpoints(database, runsDir, leaseMs, stopping.signal);
-  const runner = new Runner({ ...sources.flags, checkpointer }, sources.config);
+  const runner = new Runner({ ...flags, checkpointer }, config);
   const crew = new Crew({ runner, runsDir, tickets, bus, leaseMs });
 
   async function take(job: Job<Pick<Ticket, "run" | "key">>, token?: string): Promise<void> {
@@ -46,7 +50,7 @@ export async function work(url: string, { maxRuns, lease }: WorkerOptions, sourc
     await Promise.allSettled([worker.close(), crew.close()]);
     await Promise.allSettled([runner.close(), bus.close(), database.pool.end()]);
   });
-  if (!existsSync(join(runsDir, ".service/scratch"))) {
+  if (!existsSync(servicePath(runsDir, "scratch"))) {
     log(`No server has used ${runsDir} yet. A worker gets runs only from a server with the same --runs-dir.`);
   }
   log(`Waiting for runs in ${runsDir}, ${maxRuns} at a time.`);

@@ -1,7 +1,7 @@
 import { Ledger } from "../../src/evidence/ledger.js";
-import { browserActTool } from "../../tools/browser/act.js";
-import { browserOpenTool } from "../../tools/browser/open.js";
-import { searchWebTool } from "../../tools/search/web.js";
+import { browserAct } from "../../tools/browser/act.js";
+import { browserOpen } from "../../tools/browser/open.js";
+import { searchWeb } from "../../tools/search/web.js";
 import { testRun, testStep } from "../support/run.js";
 import { listen } from "../support/server.js";
 
@@ -49,9 +49,9 @@ export function toolsOf(run = testRun(), id = "a") {
   return {
     run,
     step,
-    search: (query, more) => call(searchWebTool, { query, ...more }),
-    open: (url, offset) => call(browserOpenTool, { url, offset }),
-    act: (action, more) => call(browserActTool, { action, ...more }),
+    search: (query, more) => call(searchWeb, { query, ...more }),
+    open: (url, offset) => call(browserOpen, { url, offset }),
+    act: (action, more) => call(browserAct, { action, ...more }),
   };
 }
 

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { ACTIONS } from "../../src/web/browser/gestures.js";
 import { defineTool } from "../tool.js";
 
-export const browserActTool = defineTool({
+export const browserAct = defineTool({
   name: "browser_act",
   description:
     "Use the page opened last, when reading is not enough. Start with snapshot, which runs its scripts and marks its " +

@@ -1,10 +1,10 @@
 import { offlineReason } from "../../src/web/offline.js";
 import type { Toolkit } from "../tool.js";
-import { browserActTool } from "./act.js";
-import { browserOpenTool } from "./open.js";
+import { browserAct } from "./act.js";
+import { browserOpen } from "./open.js";
 
 export const browserToolkit: Toolkit = {
   name: "browser",
-  tools: [browserOpenTool, browserActTool],
+  tools: [browserOpen, browserAct],
   unavailable: offlineReason,
 };

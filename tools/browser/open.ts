@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { defineTool } from "../tool.js";
 
-export const browserOpenTool = defineTool({
+export const browserOpen = defineTool({
   name: "browser_open",
   description: "Read a web page, or a PDF or other document at a URL, as text with its links. You may quote from it.",
   schema: z.object({

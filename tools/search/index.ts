@@ -1,5 +1,5 @@
 import { offlineReason } from "../../src/web/offline.js";
 import type { Toolkit } from "../tool.js";
-import { searchWebTool } from "./web.js";
+import { searchWeb } from "./web.js";
 
-export const searchToolkit: Toolkit = { name: "search", tools: [searchWebTool], unavailable: offlineReason };
+export const searchToolkit: Toolkit = { name: "search", tools: [searchWeb], unavailable: offlineReason };

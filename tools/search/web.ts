@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { searchWeb } from "../../src/web/search/index.js";
+import { runSearch } from "../../src/web/search/index.js";
 import { defineTool } from "../tool.js";
 
-export const searchWebTool = defineTool({
+export const searchWeb = defineTool({
   name: "search_web",
   description:
     "Search the web. Gives titles, URLs and snippets. A snippet is no source: open the page to quote it. Give query alone, unless the task calls for a filter.",
@@ -14,5 +14,5 @@ export const searchWebTool = defineTool({
     until: z.string().optional().describe("Published up to, YYYY-MM-DD"),
     language: z.string().optional().describe("Such as de, if not English"),
   }),
-  call: (args, step) => searchWeb(step, args),
+  call: (args, step) => runSearch(step, args),
 });

@@ -1,4 +1,4 @@
-import { inert } from "../print.js";
+import { tell } from "../print.js";
 
 /** Clears from the cursor's line down. The space keeps tmux from taking that for `clear` and saving the screen. */
 const ERASE = "\r\x1b[2K \x1b[J\r";
@@ -42,7 +42,7 @@ export class Screen {
   /** Puts text above, where it stays. */
   keep(text: string): void {
     this.erase();
-    process.stderr.write(`${inert(text)}\n`);
+    tell(text);
   }
 }
 

@@ -9,7 +9,7 @@ const SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
 const MAP_ROWS = 10;
 /** When rows must give way, those with a later status go first. */
 const STATUSES: StepStatus[] = ["running", "blocked", "todo", "done"];
-const WORDS = { running: "running", blocked: "blocked", todo: "to do", done: "done", dropped: "dropped" };
+const WORDS = { running: "running", blocked: "blocked", todo: "to do", done: "done" };
 const MARKS = { todo: "○", done: "✓", blocked: "✗", dropped: "-" };
 const COLOURS: Record<StepStatus, Colour> = {
   running: "cyan",

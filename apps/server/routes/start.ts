@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { messageOf } from "../../../src/run/errors.js";
+import { servicePath } from "../../worker/folders.js";
 import { malformed, Refusal } from "../refusal.js";
 import { acceptedSchema, followUpSchema, newRunSchema, uploadSchema } from "../schemas.js";
 import { receive } from "../uploads.js";
@@ -39,7 +40,7 @@ export function startRoutes(api: Api, { desk, admit, settings, limits }: Service
     if (!isMultipart(context.req.header("content-type"))) {
       return context.json({ id: await start(parseJson(await context.req.text(), "The body")) }, 202);
     }
-    const dir = join(settings.runsDir, ".service/scratch", randomUUID());
+    const dir = join(servicePath(settings.runsDir, "scratch"), randomUUID());
     try {
       const { fields, inputs } = await receive(context.env.incoming, dir, limits);
       const requested = fields.settings ? parseJson(fields.settings, "The field settings") : undefined;

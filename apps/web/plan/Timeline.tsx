@@ -12,7 +12,7 @@ export function Timeline(): ReactNode {
       <h2 id="timeline">
         Timeline <small>working time, without pauses and waits for you</small>
       </h2>
-      <div className="timeline-row timeline-axis" aria-hidden="true">
+      <div className="timeline-row" aria-hidden="true">
         <span />
         <span className="ticks">
           <span>0</span>

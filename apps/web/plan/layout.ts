@@ -62,7 +62,7 @@ export function layOut(steps: Linked[], downward: boolean): Layout | undefined {
 }
 
 function fold(steps: Linked[]): string[][] {
-  const users = new Map(steps.map(({ id }) => [id, [] as string[]]));
+  const users = new Map<string, string[]>(steps.map(({ id }) => [id, []]));
   for (const { id, needs } of steps) for (const need of needs) users.get(need)?.push(id);
   const alike = new Map<string, string[]>();
   for (const { id, needs } of steps) {

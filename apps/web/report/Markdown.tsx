@@ -7,7 +7,7 @@ import remarkGfm from "remark-gfm";
 import { isRightToLeft, piecesOf } from "../../../src/report/export/marks.js";
 import { isWebLink } from "../../../src/report/markdown.js";
 import { dataUrl, runPath } from "../api/client.js";
-import { FileLink } from "../run/FilesTab.js";
+import { FileLink } from "../run/FileLink.js";
 import { useRunView } from "../run/view.js";
 
 interface MarkdownProps {

@@ -2,7 +2,7 @@ import { Download, FileText, ShieldAlert, ShieldCheck } from "lucide-react";
 import type { ReactNode } from "react";
 import type { FileList, Report } from "../../server/schemas.js";
 import { usePart } from "../api/queries.js";
-import { FileLink } from "../run/FilesTab.js";
+import { FileLink } from "../run/FileLink.js";
 import { useRunView } from "../run/view.js";
 import { Empty, Pending } from "../ui/parts.js";
 import { FollowUp } from "./FollowUp.js";

@@ -1,4 +1,5 @@
 import { parse, stringify } from "yaml";
+import { messageOf } from "../../../src/run/errors.js";
 
 /** A step being edited. Fields that the form does not show are kept as they are. */
 export interface DraftStep {
@@ -15,7 +16,7 @@ export function readDraft(yaml: string): DraftStep[] | { message: string } {
     if (Array.isArray(steps) && steps.every(isStep)) return steps;
     return { message: "The plan needs a list of steps, each with an id, a kind and a task in words." };
   } catch (error) {
-    return { message: error instanceof Error ? error.message : String(error) };
+    return { message: messageOf(error) };
   }
 }
 

@@ -1,12 +1,10 @@
-import { useMutation } from "@tanstack/react-query";
 import { FileDown, FolderOpen } from "lucide-react";
 import type { ReactNode } from "react";
-import { Button } from "react-aria-components";
 import type { FileList } from "../../server/schemas.js";
-import { download, runPath } from "../api/client.js";
 import { usePart } from "../api/queries.js";
 import { fileSize } from "../ui/format.js";
 import { Empty, Pending } from "../ui/parts.js";
+import { FileLink } from "./FileLink.js";
 import { useRunView } from "./view.js";
 
 const GROUPS = [
@@ -21,7 +19,7 @@ export function FilesTab(): ReactNode {
   const done = result.steps.filter(({ status }) => status === "done").length;
   const { data, error } = usePart<FileList>(result.id, ["files"], [result.status, done]);
   if (!data) return <Pending error={error} />;
-  if (!data.total && !data.files.length)
+  if (!data.total)
     return (
       <Empty Icon={FolderOpen} title="No files">
         The report, the inputs and what the steps make are listed here.
@@ -50,30 +48,5 @@ export function FilesTab(): ReactNode {
       })}
       {data.total > shown.length && <p className="note">The run's folder holds {data.total - shown.length} more.</p>}
     </div>
-  );
-}
-
-interface FileLinkProps {
-  /** Relative to the run's folder. */
-  path: string;
-  className?: string;
-  children: ReactNode;
-}
-
-export function FileLink({ path, className = "link", children }: FileLinkProps): ReactNode {
-  const { id } = useRunView().result;
-  const parts = path.split("/");
-  const save = useMutation({ mutationFn: () => download(runPath(id, "files", ...parts), parts.at(-1) ?? path) });
-  return (
-    <>
-      <Button className={className} isPending={save.isPending} onPress={() => save.mutate()}>
-        {children}
-      </Button>
-      {save.error && (
-        <span className="inline-fault" role="alert">
-          {save.error.message}
-        </span>
-      )}
-    </>
   );
 }

@@ -7,7 +7,7 @@ import { duration, spending } from "../ui/format.js";
 import { Empty, Facts, Fault, Part } from "../ui/parts.js";
 import { StatusPill } from "../ui/Status.js";
 import { Attempts } from "./Attempts.js";
-import { FileLink } from "./FilesTab.js";
+import { FileLink } from "./FileLink.js";
 import { lengthOf } from "./progress.js";
 import { type ShownStep, useRunView } from "./view.js";
 

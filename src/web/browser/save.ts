@@ -8,10 +8,11 @@ import { addSource } from "../../evidence/sources.js";
 import { ToolError } from "../../run/errors.js";
 import { writeAtomically } from "../../run/files.js";
 import type { Step } from "../../run/step.js";
+import { unlessAborted } from "../../run/timeout.js";
 import { locate, resolvePath, type WorkspacePath } from "../../run/workspace.js";
 import { plainText } from "../markup.js";
 import { maxBytes, tooLarge } from "../net/request.js";
-import { deadline, timedOut, until } from "../net/time.js";
+import { deadline, timedOut } from "../net/time.js";
 import { fetchUrl } from "../page/fetch.js";
 import { fileNameOf, safeName } from "../page/file-name.js";
 import { successfulHtml } from "../page/read.js";
@@ -33,7 +34,7 @@ export async function finishDownload(step: Step, download: Download): Promise<st
   const signal = deadline(step.run);
   const failure = (cause: string) => new ToolError(`The download of ${name} failed: ${cause}. Use another source.`);
   try {
-    const path = await until(signal, download.path()).catch(() => {
+    const path = await unlessAborted(download.path(), signal).catch(() => {
       step.run.signal.throwIfAborted();
       throw failure(
         signal.aborted ? `it ${timedOut(step.run)}` : `it was refused or broke off, or ${tooLarge(step.run)}`,

@@ -3,9 +3,10 @@ import { messageOf, stopsRun, ToolError } from "../../run/errors.js";
 import { shorten } from "../../run/output.js";
 import type { Run } from "../../run/run.js";
 import type { Step } from "../../run/step.js";
+import { unlessAborted } from "../../run/timeout.js";
 import { sharedBrowser } from "../chromium.js";
 import { pageRefusal } from "../net/guard.js";
-import { deadline, timedOut, until } from "../net/time.js";
+import { deadline, timedOut } from "../net/time.js";
 import type { PageFacts } from "../page/walls.js";
 import { outlineOf } from "./outline.js";
 import type { GuardProxy } from "./proxy.js";
@@ -55,7 +56,7 @@ export class Session {
     if (known && known === this.#opened && !context?.browser()?.isConnected()) await this.close();
     this.#opened ??= this.#open();
     const page = this.#opened.then((opened) => opened.context.newPage());
-    return until(this.run.signal, page).catch((error) => {
+    return unlessAborted(page, this.run.signal).catch((error) => {
       throw this.#toolError(error);
     });
   }
@@ -91,7 +92,7 @@ export class Session {
   async inTime<T>(page: Page, work: () => Promise<T>): Promise<T> {
     const signal = deadline(this.run);
     try {
-      return await until(signal, work());
+      return await unlessAborted(work(), signal);
     } catch (error) {
       if (signal.aborted || /crashed/.test(messageOf(error))) await page.close().catch(() => undefined);
       throw this.#toolError(signal.aborted ? new Error(`the page ${timedOut(this.run)}`) : error);

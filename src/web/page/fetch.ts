@@ -1,11 +1,12 @@
 import { ToolError } from "../../run/errors.js";
 import type { Run } from "../../run/run.js";
 import type { Step } from "../../run/step.js";
+import { unlessAborted } from "../../run/timeout.js";
 import { openSession } from "../browser/session.js";
 import { decodeEntities } from "../markup.js";
 import { guardedRoute, pageRefusal } from "../net/guard.js";
 import { NoReply, send, type WebReply } from "../net/request.js";
-import { deadline, timedOut, until } from "../net/time.js";
+import { deadline, timedOut } from "../net/time.js";
 
 const MAX_REDIRECTS = 10;
 const REDIRECT_STATUSES = [301, 302, 303, 307, 308];
@@ -53,7 +54,7 @@ async function hop(run: Run, url: URL, cookies: Map<string, string>, signal: Abo
   if (refusal) throw refusal;
   const cookie = [...cookies].map((pair) => pair.join("=")).join("; ");
   try {
-    const route = await until(signal, guardedRoute(run, url));
+    const route = await unlessAborted(guardedRoute(run, url), signal);
     return await send(run, { url, headers: { accept: ACCEPT, ...(cookie && { cookie }) } }, route, signal);
   } catch (error) {
     run.signal.throwIfAborted();

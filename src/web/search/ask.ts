@@ -23,7 +23,7 @@ const healthTable = () => new Map<SearchService, Health>();
 /** When each service may next be asked. It is shared, since a rate limit counts all of a process's runs. */
 const turnTable = () => new Map<SearchService, number>();
 
-/** Asks one service in its turn, once more if it is busy, and not at all while it counts as dead. */
+/** Asks one service in its turn, once more if it is busy, and not at all while it is set aside. */
 export async function askService(run: Run, service: SearchService, query: Query): Promise<Hit[]> {
   const health = run.use(healthTable).get(service) ?? { failures: 0, restsUntil: 0 };
   run.use(healthTable).set(service, health);

@@ -18,7 +18,7 @@ const SERVICES = [searxng, tavily, brave, exa, serper, wikipedia, arxiv];
 const GENERAL_FIX = "set SEARXNG_URL, TAVILY_API_KEY, BRAVE_API_KEY, EXA_API_KEY or SERPER_API_KEY";
 
 /** Asks the general services one after another until one answers, and then the reference ones together. */
-export async function searchWeb(step: Step, args: SearchArgs): Promise<string> {
+export async function runSearch(step: Step, args: SearchArgs): Promise<string> {
   const query = buildQuery(step.run.settings, args);
   const services = servicesOf(step.run).filter((service) => covers(service, query));
   if (services.length === 0) {
