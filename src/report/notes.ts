@@ -44,9 +44,10 @@ export function showNotes({ blocks, whole, files, evidence }: Notes, tokens: num
   return [shown, fileLine, takeWhole(quotes, left - sizeOf(shown)).join("\n")].filter(Boolean).join("\n\n");
 }
 
-/** Everything in a text that has the form of an evidence id. */
+/** Everything in a text that has the form of an evidence id. What stands before a colon may be a run's id, or a word. */
 export function idsIn(text: string): Set<string> {
-  return new Set(text.match(/[^\s[\](),;:]{1,200}\.\d+/g));
+  const ids = text.match(/(?:[\w-]{1,100}:)?[^\s[\](),;:]{1,200}\.\d+/g) ?? [];
+  return new Set(ids.flatMap((id) => [id, id.replace(/^.*:/, "")]));
 }
 
 function byNeed(evidence: Evidence[], topic: string, notes: string): Evidence[] {

@@ -5,7 +5,7 @@ import { FolderReader } from "../run/folder.js";
 
 /** What belongs to one run's own course, and not to the work that a fork builds on. */
 const NOT_COPIED =
-  /^(owner|reserve|replies|events\.jsonl|questions\.jsonl|knowledge\.|report\.|plan\.|run\.json|head|checkpoints\.)/;
+  /^(owner|reserve|replies|events\.jsonl|questions\.jsonl|knowledge\.|report\.|edition\.json|sources\/seal\.json|plan\.|run\.json|head|checkpoints\.)/;
 
 /** Copies a run folder as it stood when it had this plan: steps that had not ended by then start afresh. */
 export function forkFolder(from: string, to: string, plan: Plan | undefined): void {

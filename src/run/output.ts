@@ -45,11 +45,12 @@ export function clipResult(step: Step, name: string, text: string): string {
   });
 }
 
-/** The start of a text on one line, for a list or an event. */
+/** The start of a text on one line, for a list or an event. Half a character, which no file can hold, is dropped. */
 export function shorten(text: string, limit: number): string {
   const line = text
     .slice(0, limit * 4)
     .replace(/\s+/g, " ")
     .trim();
-  return line.length > limit || text.length > limit * 4 ? `${line.slice(0, limit - 1)}…` : line;
+  const short = line.length > limit || text.length > limit * 4 ? `${line.slice(0, limit - 1)}…` : line;
+  return short.replace(/\p{Surrogate}/gu, "");
 }

@@ -3,8 +3,11 @@ import { expect, test } from "vitest";
 import { citeDraft, sealReport } from "../../src/evidence/cite.js";
 import { addFileSource, adoptSources, noteAuthored } from "../../src/evidence/sources.js";
 import { verifyRun } from "../../src/evidence/verify.js";
+import { readEdition, storeEdition } from "../../src/report/export/edition.js";
+import { forkFolder } from "../../src/reuse/fork.js";
+import { RunFolder } from "../../src/run/folder.js";
 import { scratch, testRun, testStep } from "../support/run.js";
-import { judged, output, runWith } from "./support.js";
+import { judged, output, page, runWith } from "./support.js";
 
 const ENTRIES = [
   ["Cargo rose by 12.46% on the year before.", "Cargo rose by 12.46%"],
@@ -45,6 +48,23 @@ test("a true report verifies, in a folder that has moved too", async () => {
     checked: { sources: 2, quotes: 2, figures: 2 },
     summary: "Checked 2 sources, 2 quotes and 2 figures.",
   });
+});
+
+test("a report verifies when a source's long title is cut at an emoji", async () => {
+  const text = "Cargo rose by 12.46% on the year before.";
+  const { run, evidence } = await runWith([[page(text, { title: "🚢".repeat(100) }), text]]);
+  expect(await problemsOf(await publish(run, evidence, "Cargo rose 12.5% [a.1]."))).toBe("");
+});
+
+test("a fork has no report to export or to miss until it writes its own", async () => {
+  const { run, evidence } = await runWith(ENTRIES);
+  await publish(run, evidence);
+  storeEdition(run, { body: DRAFT, cited: evidence, limits: [], direct: false });
+  const folder = new RunFolder(scratch());
+  forkFolder(run.folder.dir, folder.dir, undefined);
+  folder.writeJson("run.json", { goal: run.goal, report: "", steps: [STEP], evidence });
+  expect(await problemsOf(folder)).toBe("");
+  expect(() => readEdition({ id: "fork", folder })).toThrow("no report yet");
 });
 
 test("a cited input may be removed afterwards, but not changed", async () => {

@@ -135,6 +135,15 @@ test("with a timeout, the step goes on with an assumption that the report states
   expect(result.report).toContain("Year?");
 });
 
+test("a timeout of months leaves time to answer", async () => {
+  const { run, model } = await harness(
+    { plan: planOf(spec("a")), a: asks("Year?") },
+    { askTimeout: 9_999_999, onQuestion: () => sleep(50, "1999") },
+  );
+  expect(codes(await run())).not.toContain("assumption");
+  expect(model.results("a")[0]).toContain("1999");
+});
+
 test("in waves, a question is put once, and later waves go on without its answer", async () => {
   const otherDone = gate();
   const asked = [];

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { estimateTokens, requestTokens } from "../../src/model/tokens.js";
 import { fitReports, updateKnowledge } from "../../src/report/knowledge.js";
+import { showNotes } from "../../src/report/notes.js";
 import { writeReport } from "../../src/report/write.js";
 import { httpError, say } from "../support/endpoint.js";
 import { codes, done, quoting, scriptedRun } from "./support.js";
@@ -131,4 +132,16 @@ test("a repair that crowds the notes still shows the quotes that the draft cites
   await report(run, [...many(5), await quoting(run, "z", { text: "The port grew fast." }, "The port grew fast")]);
   expect(model.requests.map(({ text }) => text.includes("The port grew fast"))).toEqual([true, true]);
   expect(largest(model)).toBeLessThanOrEqual(3000);
+});
+
+test.each(["a.9", "earlier:a.9"])("where few quotes fit, the one that a draft cites as %s is shown", (cited) => {
+  const evidence = ["b.1", "b.2", "b.3", cited].map((id) => ({
+    id,
+    claim: "",
+    quote: "word ".repeat(40),
+    kind: "computed",
+  }));
+  expect(showNotes({ blocks: [], whole: false, files: [], evidence }, 100, `So it is [${cited}].`)).toContain(
+    `[${cited}]`,
+  );
 });
