@@ -7,8 +7,9 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { readDocument } from "../src/documents/read.js";
 import { readIfPresent } from "../src/run/files.js";
+import { load, secondsFor } from "./measure.js";
 import { makePdf, type PdfPage } from "./pdf.js";
-import { load, secondsFor, withStep } from "./workspace.js";
+import { withStep } from "./workspace.js";
 
 const most = Number(process.argv[2] ?? 1000);
 const results = [];

@@ -8,7 +8,8 @@ import { join } from "node:path";
 import { profileInputs } from "../src/documents/profile.js";
 import { searchFiles } from "../src/documents/search/search.js";
 import { listFiles } from "../src/documents/workspace/list.js";
-import { load, secondsFor, withStep } from "./workspace.js";
+import { load, secondsFor } from "./measure.js";
+import { withStep } from "./workspace.js";
 
 const most = Number(process.argv[2] ?? 5000);
 const results = [];

@@ -2,7 +2,8 @@
 import { calculate } from "../src/sandbox/calculator/calculate.js";
 import { runCommand } from "../src/sandbox/command.js";
 import { runCell } from "../src/sandbox/kernel.js";
-import { load, withStep } from "./workspace.js";
+import { load, median } from "./measure.js";
+import { withStep } from "./workspace.js";
 
 const BYTES = 200_000_000;
 const MOST_MB = 50;
@@ -22,8 +23,7 @@ async function timeCalls(name: string, call: () => Promise<unknown>): Promise<vo
   const first = await timed(call);
   const later: number[] = [];
   while (later.length < REPEATS) later.push(await timed(call));
-  const median = later.sort((a, b) => a - b)[REPEATS >> 1] ?? 0;
-  console.log(`${name}: first call ${first.toFixed(0)} ms, then a median of ${median.toFixed(1)} ms`);
+  console.log(`${name}: first call ${first.toFixed(0)} ms, then a median of ${median(later).toFixed(1)} ms`);
 }
 
 /** Compares the system's record of the peak with the memory in use before, so no spike can slip between samples. */

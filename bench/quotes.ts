@@ -12,8 +12,9 @@ import { checkFindings } from "../src/evidence/findings.js";
 import { Quote } from "../src/evidence/quotes/find.js";
 import { SourceText } from "../src/evidence/quotes/text.js";
 import { addSource } from "../src/evidence/sources.js";
+import { load, secondsFor } from "./measure.js";
 import { Dice, textsIn } from "./texts.js";
-import { load, secondsFor, withStep } from "./workspace.js";
+import { withStep } from "./workspace.js";
 
 const PASSAGES_PER_FOLDER = 2000;
 

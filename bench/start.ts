@@ -7,6 +7,7 @@ import { createServer } from "node:http";
 import { loadavg, tmpdir } from "node:os";
 import { join } from "node:path";
 import { builtFile } from "../src/run/package.js";
+import { median } from "./measure.js";
 
 const TRIES = 9;
 const MAIN = builtFile("apps/cli/main.js");
@@ -21,16 +22,16 @@ const env = {
   OPENAI_BASE_URL: `http://127.0.0.1:${typeof address === "object" && address?.port}/v1`,
 };
 
-const bare = await median(["-e", ""]);
-const help = await median([MAIN, "--help"]);
-const request = await median([MAIN, "run", "Go.", "--model", "any", "--offline"], () => once(server, "request"));
+const bare = await medianMs(["-e", ""]);
+const help = await medianMs([MAIN, "--help"]);
+const request = await medianMs([MAIN, "run", "Go.", "--model", "any", "--offline"], () => once(server, "request"));
 console.log(`Node alone: ${bare} ms\n--help: ${help} ms, ${(help / bare).toFixed(1)} times that`);
 console.log(`run, to its first request: ${request} ms\nMedians of ${TRIES}; load ${loadavg()[0]?.toFixed(1)}`);
 server.close().closeAllConnections();
 rmSync(cwd, { recursive: true, force: true });
 
 /** Milliseconds from starting Node to `reached`, or else to its exit. */
-async function median(args: string[], reached?: () => Promise<unknown>): Promise<number> {
+async function medianMs(args: string[], reached?: () => Promise<unknown>): Promise<number> {
   const times: number[] = [];
   while (times.length < TRIES) {
     const began = performance.now();
@@ -42,5 +43,5 @@ async function median(args: string[], reached?: () => Promise<unknown>): Promise
     child.kill("SIGKILL");
     await exited;
   }
-  return Math.round(times.sort((a, b) => a - b)[Math.floor(TRIES / 2)] ?? 0);
+  return Math.round(median(times));
 }

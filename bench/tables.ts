@@ -7,7 +7,8 @@ import { execFileSync } from "node:child_process";
 import { appendFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { queryTables } from "../src/documents/tables/query.js";
-import { load, secondsFor, withStep } from "./workspace.js";
+import { load, secondsFor } from "./measure.js";
+import { withStep } from "./workspace.js";
 
 const CITIES = ["Köln", "Münster", "Berlin", "Düsseldorf", "Hamburg"];
 const SQL = "SELECT sum(amount) * 100 AS cents, count(DISTINCT city), max(day) FROM 'inputs/orders.csv'";

@@ -1,5 +1,5 @@
 import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
-import { loadavg, tmpdir } from "node:os";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { RunFolder } from "../src/run/folder.js";
 import { Run } from "../src/run/run.js";
@@ -31,16 +31,4 @@ export async function withStep<T>(use: (step: Step, inputs: string) => Promise<T
     await run.shared.close();
     rmSync(dir, { recursive: true, force: true });
   }
-}
-
-/** The seconds that some work takes. It fails unless the work's text holds what is expected. */
-export async function secondsFor(work: () => Promise<string> | string, expected: string): Promise<number> {
-  const started = performance.now();
-  const text = await work();
-  if (!text.includes(expected)) throw new Error(`Expected ${expected} in: ${text.slice(0, 2_000)}`);
-  return Number(((performance.now() - started) / 1000).toFixed(2));
-}
-
-export function load(): number {
-  return Number(loadavg()[0]?.toFixed(1));
 }

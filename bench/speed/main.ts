@@ -9,6 +9,7 @@ import { availableParallelism, cpus, loadavg } from "node:os";
 import { join } from "node:path";
 import { z } from "zod";
 import { packageFile } from "../../src/run/package.js";
+import { median } from "../measure.js";
 import { DEEPAGENTS, QUICKJS, SUPERPLANNER } from "./agents.js";
 import { type Row, SECTIONS } from "./rows.js";
 import { type Trial, trial } from "./trial.js";
@@ -57,7 +58,7 @@ async function measure(work: Work, times: number): Promise<Trial[][]> {
 }
 
 function cellsOf({ label, of, digits = 0, target }: Row, trials: Trial[][]): string[] {
-  const medians = trials.map((own) => own.map(of).sort((a, b) => a - b)[own.length >> 1] ?? Number.NaN);
+  const medians = trials.map((own) => median(own.map(of)));
   const [ours = Number.NaN, peer = Number.NaN] = medians;
   const format = new Intl.NumberFormat("en", { minimumFractionDigits: digits, maximumFractionDigits: digits });
   const verdict = target ? [target.text, ours <= target.most(peer) ? "met" : MISSED] : [];

@@ -1,6 +1,6 @@
 import type { FolderReader } from "../run/folder.js";
 import type { Evidence } from "../run/result.js";
-import { Ledger } from "./ledger.js";
+import { Ledger, type Source } from "./ledger.js";
 import { codeBehind } from "./lineage.js";
 import { locate } from "./locate.js";
 import { withoutLinks } from "./quotes/markup.js";
@@ -14,7 +14,7 @@ export interface Passage {
   quote: string;
   after: string;
   title?: string;
-  method?: string;
+  method?: Source["method"];
   /** When the source was stored, as an ISO time. */
   at: string;
   /** The code behind computed output, with the earlier statements and files that it rests on. */

@@ -1,24 +1,25 @@
 import { escapeMarkdown } from "../report/markdown.js";
 import { shorten } from "../run/output.js";
-import type { Evidence } from "../run/result.js";
+import { type Evidence, stepOf } from "../run/result.js";
 import type { Ledger } from "./ledger.js";
 import { withoutLinks } from "./quotes/markup.js";
 
 export const REFERENCES_HEADING = "## References";
 
-const METHODS = { ocr: "read by OCR", transcript: "from a transcript" };
+/** How a text was got, where a machine may have misread it. */
+export const METHODS = { ocr: "read by OCR", transcript: "from a transcript" };
 /** Longer code is unreadable on one line. The page and the evidence entry hold all of it. */
 const CODE_SHOWN = 160;
 
 /** One entry of the reference list, on one line: the origin, the place and the quote, all as plain text. */
 export function referenceLine(ledger: Ledger, evidence: Evidence, number: number): string {
-  const { id, kind, origin, place } = evidence;
+  const { kind, origin, place } = evidence;
   const [source] = ledger.sourcesOf(evidence);
   const title = source?.title && `${escapeMarkdown(shorten(source.title, 150))}, `;
   const names = {
     web: `${title ?? ""}${/^https?:\/\//.test(origin) ? `<${origin.replace(/[\s<>]/g, encodeURIComponent)}>` : asCode(origin)}`,
     document: asCode(origin),
-    computed: `Computed in step ${escapeMarkdown(id.replace(/\.\d+$/, ""))}${origin.length > CODE_SHOWN ? "" : `, ${asCode(origin)}`}`,
+    computed: `Computed in step ${escapeMarkdown(stepOf(evidence))}${origin.length > CODE_SHOWN ? "" : `, ${asCode(origin)}`}`,
   };
   const details = [kind !== "computed" && place && escapeMarkdown(place), source?.method && METHODS[source.method]];
   return `${number}. ${[names[kind], ...details].filter(Boolean).join(", ")}: “${escapeMarkdown(wordsOf(evidence))}”`;

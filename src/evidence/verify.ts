@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import { count } from "../documents/workspace/amounts.js";
 import { messageOf, UsageError } from "../run/errors.js";
 import { sha256 } from "../run/files.js";
 import { FolderReader } from "../run/folder.js";
@@ -111,8 +112,4 @@ function unlessDamaged<T>(name: string, read: () => T): T {
   } catch (error) {
     throw new Damaged(`${name} cannot be read: ${shorten(messageOf(error), 200)}`);
   }
-}
-
-function count(number: number, noun: string): string {
-  return `${number} ${noun}${number === 1 ? "" : "s"}`;
 }

@@ -1,4 +1,4 @@
-import type { z } from "zod";
+import { z } from "zod";
 import { checkDraft } from "../evidence/check.js";
 import { askOnce } from "../model/ask.js";
 import { type JsonSchema, Overflow, Refused } from "../model/types.js";
@@ -17,6 +17,13 @@ export interface Extracted {
 
 type Verdict = { data: unknown } | { faults: string[] };
 
+/** How many tries there have been, and how the last one went. */
+interface Tried {
+  count: number;
+  reply: string;
+  faults: string[];
+}
+
 interface Shape {
   json: JsonSchema;
   validate(value: unknown): Promise<Verdict>;
@@ -34,7 +41,7 @@ export async function extractData(
 ): Promise<Extracted> {
   const shape = await shapeOf(schema);
   let valid: Extracted | undefined;
-  let last = { count: 0, reply: "", faults: [] as string[] };
+  let last: Tried = { count: 0, reply: "", faults: [] };
   while (last.count < TRIES) {
     const count = last.count + 1;
     try {
@@ -57,12 +64,7 @@ export async function extractData(
   return valid ?? { warnings: [{ code: "schema", message }] };
 }
 
-async function askFor(
-  run: Run,
-  schema: JsonSchema,
-  text: string,
-  last: { count: number; reply: string; faults: string[] },
-): Promise<string> {
+async function askFor(run: Run, schema: JsonSchema, text: string, last: Tried): Promise<string> {
   const system = run.prompts.render("report#data", { schema: JSON.stringify(schema) });
   const room = writerRoom(run) - sizeOf(system);
   if (room < 200) throw new Refused("the schema is too large for the writer's prompt");
@@ -105,9 +107,8 @@ async function judge(shape: Shape, reply: string): Promise<Verdict> {
 
 async function shapeOf(schema: OutputSchema): Promise<Shape> {
   if (isZod(schema)) {
-    const { toJSONSchema } = await import("zod");
     return {
-      json: toJSONSchema(schema, { io: "input", unrepresentable: "any" }),
+      json: z.toJSONSchema(schema, { io: "input", unrepresentable: "any" }),
       async validate(value) {
         const { data, error } = await schema.safeParseAsync(value);
         return error

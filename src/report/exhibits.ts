@@ -4,7 +4,7 @@ import { isTypedFile } from "../evidence/lineage.js";
 import type { Run } from "../run/run.js";
 import type { WorkspacePath } from "../run/workspace.js";
 import { addressOf, findFile, isTable, pictureType } from "./files.js";
-import { escapeMarkdown, nodesOf, parseMarkdown, spanOf } from "./markdown.js";
+import { escapeMarkdown, nodesOf, offsetsOf, parseMarkdown } from "./markdown.js";
 import { tableOf } from "./table.js";
 
 const MOST = { charts: 12, links: 30 };
@@ -30,13 +30,13 @@ export async function exhibit(run: Run, markdown: string, handedOn: string[]): P
       const file = findFile(workspace, image.url);
       if (!file) continue;
       if (isTable(file.path)) {
-        [text, at] = [text + markdown.slice(at, spanOf(image)[0]), spanOf(image)[0] + "!".length];
+        [text, at] = [text + markdown.slice(at, offsetsOf(image)[0]), offsetsOf(image)[0] + "!".length];
         if (!shown.has(file.path)) below.push(await tableOf(file, isTypedFile(run.use(openLedger), file.path)));
       }
       shown.add(file.path);
     }
     if (below.length === 0) continue;
-    const [, end] = spanOf(block);
+    const [, end] = offsetsOf(block);
     const gap = markdown.startsWith("\n\n", end) ? "" : "\n";
     [text, at] = [`${text}${markdown.slice(at, end)}\n\n${below.join("\n\n")}${gap}`, end];
     tables.push(...below);

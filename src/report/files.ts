@@ -1,5 +1,6 @@
 import { statSync } from "node:fs";
 import { extname } from "node:path";
+import { decodeLoosely } from "../evidence/address.js";
 import { ToolError } from "../run/errors.js";
 import { locate, type WorkspacePath } from "../run/workspace.js";
 
@@ -14,7 +15,7 @@ const PICTURE_TYPES: Record<string, string> = {
 
 /** The workspace file that an address in a report names, whether from the workspace or from the run folder. */
 export function findFile(workspace: string, address: string): WorkspacePath | undefined {
-  const given = [address, decoded(address)].map((path) => path.replace(/^sandbox:/, ""));
+  const given = [address, decodeLoosely(address)].map((path) => path.replace(/^sandbox:/, ""));
   for (const path of [...given.map((path) => path.replace(/^\.?\/?workspace\//, "")), ...given]) {
     try {
       const found = locate(workspace, path);
@@ -42,12 +43,4 @@ export function pictureType(path: string): string | undefined {
 
 export function isTable(path: string): boolean {
   return /\.[ct]sv$/i.test(path);
-}
-
-function decoded(address: string): string {
-  try {
-    return decodeURIComponent(address);
-  } catch {
-    return address;
-  }
 }

@@ -39,7 +39,7 @@ export function textOf(node: Nodes): string {
 }
 
 /** Where a node stands in the text that was parsed. */
-export function spanOf(node: Nodes): [start: number, end: number] {
+export function offsetsOf(node: Nodes): [start: number, end: number] {
   return [node.position?.start.offset ?? 0, node.position?.end.offset ?? 0];
 }
 

@@ -1,6 +1,6 @@
 import { citeDraft, sealReport } from "../evidence/cite.js";
 import { shorten } from "../run/output.js";
-import type { Evidence, Warning } from "../run/result.js";
+import { distinctWarnings, type Evidence, type Warning } from "../run/result.js";
 import type { Run } from "../run/run.js";
 import { exhibit } from "./exhibits.js";
 import { type Edition, storeEdition } from "./export/edition.js";
@@ -38,7 +38,7 @@ export async function publishReport(
   const shown = await exhibit(run, (await tame(body, run.workspace)).markdown, files);
   const first = notice && `> ${notice}`;
   const uncited = evidence.length > 0 && cited.length === 0 ? [NO_CITATION] : [];
-  const all = distinct([...limits, ...uncited, ...warnings, ...missing.map(missingFile)]);
+  const all = distinctWarnings([...limits, ...uncited, ...warnings, ...missing.map(missingFile)]);
   const edition = { body: paragraphs(first, shown.markdown), cited, limits: all, direct: false };
   const report = `${paragraphs(edition.body, references, limitsSection(all))}\n`;
   sealReport(run, report, [first, ...shown.codeWritten, limitsSection(all)].filter(Boolean));
@@ -48,7 +48,7 @@ export async function publishReport(
 /** A direct answer rests on no evidence, so it is not checked, and its page says so. */
 export async function publishAnswer(run: Run, answer: string, limits: Warning[]): Promise<Published> {
   const { markdown: body } = await exhibit(run, (await tame(answer, run.workspace)).markdown, []);
-  const all = distinct(limits);
+  const all = distinctWarnings(limits);
   return publish(run, `${paragraphs(body, limitsSection(all))}\n`, { body, cited: [], limits: all, direct: true });
 }
 
@@ -67,10 +67,6 @@ function limitsSection(limits: Warning[]): string {
 
 function missingFile(address: string): Warning {
   return { code: "missing-file", message: `${shorten(address, 120)} is not shown: it is no file in the workspace.` };
-}
-
-function distinct(warnings: Warning[]): Warning[] {
-  return [...new Map(warnings.map((warning) => [`${warning.code} ${warning.message}`, warning])).values()];
 }
 
 function paragraphs(...parts: string[]): string {

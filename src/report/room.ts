@@ -9,7 +9,7 @@ const FRAME = 200;
 
 /** The tokens of text that one request of the writer may hold, as now known. */
 export function writerRoom(run: Run): number {
-  return Math.floor(Math.min(run.settings.promptTokens, promptRoom(run, WRITER)) * 0.95) - FRAME;
+  return Math.floor(promptRoom(run, WRITER) * 0.95) - FRAME;
 }
 
 /** The tokens of these texts, with a break after each. */

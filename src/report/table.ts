@@ -10,7 +10,7 @@ const TYPED = " A model typed this file, and its figures were not checked.";
 const NUMBER = /^[-+−(]?\p{Sc}?\d[\d.,\s]*(?:e[-+]?\d+)?[%)\p{Sc}]?$/iu;
 
 /** The start of a CSV or TSV file as a Markdown table, with a line that names the file and what is left out. */
-export async function tableOf({ real, path }: WorkspacePath, isTyped = false): Promise<string> {
+export async function tableOf({ real, path }: WorkspacePath, isTyped: boolean): Promise<string> {
   const bytes = await buffer(createReadStream(real, { end: MOST.bytes }));
   const whole = bytes.length <= MOST.bytes;
   const lines = whole ? bytes : bytes.subarray(0, bytes.lastIndexOf("\n") + (bytes[0] === 0xff ? 2 : 1));

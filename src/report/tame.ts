@@ -1,6 +1,6 @@
 import type { Nodes } from "mdast";
 import { addressOf, findFile, isTable, percentEncode, pictureType } from "./files.js";
-import { definitionsOf, escapeMarkdown, isWebLink, nodesOf, parseMarkdown, spanOf } from "./markdown.js";
+import { definitionsOf, escapeMarkdown, isWebLink, nodesOf, offsetsOf, parseMarkdown } from "./markdown.js";
 
 const MOST_PASSES = 8;
 const CITATION_LABEL = /^(?:\d+|\S+\.\d+|unverified)$/;
@@ -39,7 +39,7 @@ async function tameOnce(source: string, workspace: string, missing: Set<string>)
   const pass = { source, workspace, missing, definitions: definitionsOf(tree) };
   let [text, at] = ["", 0];
   for (const node of nodesOf(tree)) {
-    const [start, end] = spanOf(node);
+    const [start, end] = offsetsOf(node);
     const raw = source.slice(start, end);
     const safe = start < at ? raw : safeForm(node, raw, pass);
     if (safe !== raw) [text, at] = [text + source.slice(at, start) + safe, end];
@@ -60,7 +60,7 @@ function safeForm(node: Nodes, raw: string, pass: Pass): string {
     case "link": {
       if (isWebLink(node.url) || node.url.startsWith("#")) return raw;
       const [first, last] = [node.children[0], node.children.at(-1)];
-      const label = first && last ? pass.source.slice(spanOf(first)[0], spanOf(last)[1]) : "";
+      const label = first && last ? pass.source.slice(offsetsOf(first)[0], offsetsOf(last)[1]) : "";
       const file = findFile(pass.workspace, node.url);
       if (file) return `[${label}](${addressOf(file.path)})`;
       return CITATION_LABEL.test(label) ? `[${label}]` : label;
@@ -81,7 +81,7 @@ function safeImage(alt: string, url: string, { workspace, missing }: Pass): stri
 
 /** A code block left open would swallow the references and the limits. */
 function closingFence(last: Nodes | undefined, source: string): string {
-  const raw = last?.type === "code" ? source.slice(spanOf(last)[0]).trimEnd() : "";
+  const raw = last?.type === "code" ? source.slice(offsetsOf(last)[0]).trimEnd() : "";
   const fence = /^(?:`{3,}|~{3,})/.exec(raw)?.[0];
   return fence && !new RegExp(`\\n {0,3}${fence}+$`).test(raw) ? `\n${fence}` : "";
 }

@@ -38,8 +38,8 @@ class Rerun {
     this.plan = readPlan(earlier);
     this.#goal = readStart(earlier).goal;
     this.#outcomes = new Outcomes(earlier);
-    this.#then = new Traces(earlier);
-    this.#now = new Traces(run.folder);
+    this.#then = new Traces(earlier, run.signal);
+    this.#now = new Traces(run.folder, run.signal);
     this.#steps = new Map(this.plan?.steps.map((step) => [step.id, step]));
     for (const [id, step] of this.#steps) {
       if (step.parent) this.#members.set(step.parent + specDigest(step), id);

@@ -1,6 +1,5 @@
-import { createHash } from "node:crypto";
-import { createReadStream, lstatSync } from "node:fs";
-import { pipeline } from "node:stream/promises";
+import { lstatSync } from "node:fs";
+import { hashFile } from "../documents/disk.js";
 import type { FolderReader } from "../run/folder.js";
 import { filesUnder } from "../run/inputs.js";
 import { type Touch, touchesOf } from "../run/step.js";
@@ -14,7 +13,10 @@ export class Traces {
   readonly #hashes = new Map<string, Promise<string>>();
   readonly #given: string[];
 
-  constructor(private readonly folder: FolderReader) {
+  constructor(
+    private readonly folder: FolderReader,
+    private readonly signal: AbortSignal,
+  ) {
     this.#given = ["inputs", "earlier"].flatMap((path) => filesUnder(folder.path("workspace"), path));
   }
 
@@ -68,10 +70,7 @@ export class Traces {
     const stat = this.#stat(path);
     if (!stat?.isFile()) return "";
     const key = `${path} ${stat.size} ${stat.ctimeMs}`;
-    const hash = createHash("sha256");
-    const digest =
-      this.#hashes.get(key) ??
-      pipeline(createReadStream(this.folder.path("workspace", path)), hash).then(() => hash.digest("hex"));
+    const digest = this.#hashes.get(key) ?? hashFile(this.folder.path("workspace", path), "", this.signal);
     this.#hashes.set(key, digest);
     return digest;
   }

@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { checkModelSettings } from "../model/ask.js";
+import { checkModelSettings } from "../model/check.js";
 import type { Plan } from "../plan/schema.js";
 import { assertFollowable, inherit } from "../reuse/follow-up.js";
 import { forkFolder } from "../reuse/fork.js";

@@ -67,3 +67,12 @@ export type Warning = z.infer<typeof warningSchema>;
 export type Tally = z.infer<typeof tallySchema>;
 export type Usage = z.infer<typeof usageSchema>;
 export type RunResult = z.infer<typeof resultSchema>;
+
+export function distinctWarnings(warnings: Warning[]): Warning[] {
+  return [...new Map(warnings.map((warning) => [`${warning.code} ${warning.message}`, warning])).values()];
+}
+
+/** The id of the step that found it, with its run's before it if that is an earlier run. */
+export function stepOf({ id }: Pick<Evidence, "id">): string {
+  return id.replace(/\.\d+$/, "");
+}

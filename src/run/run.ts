@@ -42,9 +42,10 @@ export class Run extends Scope {
   readonly warnings: Warning[];
   /** When each step that this process started last stopped, in milliseconds; infinite while it works. */
   readonly workedUntil = new Map<string, number>();
+  /** Whether watchers had been told that the run started before this process took it up. */
+  readonly announced: boolean;
   readonly #onEvent?: (event: RunEvent) => void;
   #seq: number;
-  #announced: boolean;
 
   constructor(parts: RunParts) {
     super();
@@ -62,15 +63,10 @@ export class Run extends Scope {
     this.#onEvent = parts.onEvent;
     const events = parts.folder.readLog<RunEvent>("events.jsonl");
     this.#seq = events.length;
-    this.#announced = events.some(({ type }) => type === "run-start");
+    this.announced = events.some(({ type }) => type === "run-start");
     this.warnings = events.flatMap((event) =>
       event.type === "warning" ? [{ code: event.code, message: event.message }] : [],
     );
-  }
-
-  /** Whether any process has yet told watchers that the run started. */
-  get announced(): boolean {
-    return this.#announced;
   }
 
   emit(body: EventBody): void {
@@ -78,7 +74,6 @@ export class Run extends Scope {
     const event = { ...body, run: this.id, seq: this.#seq + Number(stored), at: new Date().toISOString() };
     if (stored) this.folder.append("events.jsonl", event);
     this.#seq = event.seq;
-    if (body.type === "run-start") this.#announced = true;
     if (body.type === "step-start") this.workedUntil.set(body.step, Number.POSITIVE_INFINITY);
     if (body.type === "step-end") this.workedUntil.set(body.step, Date.now());
     this.#onEvent?.(event);

@@ -13,7 +13,7 @@ import { RunFolder } from "./folder.js";
 import type { Lock } from "./lock.js";
 import { openQuestions } from "./questions.js";
 import { DISK_FULL, DiskReserve } from "./reserve.js";
-import { FORMAT, type RunResult, type RunStatus, type Warning } from "./result.js";
+import { distinctWarnings, FORMAT, type RunResult, type RunStatus, type Warning } from "./result.js";
 import { Run, type RunParts } from "./run.js";
 import type { Start } from "./start.js";
 import { hasEnded } from "./status.js";
@@ -158,9 +158,6 @@ export class Session {
     const { run } = this;
     const steps = stepResults(run, this.#plan, this.running);
     const inherited = inheritanceOf(run)?.steps ?? [];
-    const distinct = new Map(
-      [...run.warnings, ...warnings].map((warning) => [warning.code + warning.message, warning]),
-    );
     const waiting = hasEnded(status) ? [] : run.use(openQuestions).open;
     const result: RunResult = {
       format: FORMAT,
@@ -174,7 +171,7 @@ export class Session {
         (step) => step?.evidence ?? [],
       ),
       questions: waiting.map(({ id, text }) => ({ id, text })),
-      warnings: [...distinct.values()],
+      warnings: distinctWarnings([...run.warnings, ...warnings]),
       usage: usageOf(run),
       data,
     };

@@ -57,11 +57,13 @@ function followLinks(path: string, given: string): string {
   try {
     return realpathSync.native(path);
   } catch (error) {
-    if (codeOf(error) !== "ENOENT") throw new ToolError(`${given} is not a usable path (${codeOf(error)}).`);
+    if (codeOf(error) !== "ENOENT")
+      throw new ToolError(`${given} is not a usable path (${codeOf(error)}). See what is there with file_list.`);
   }
   const folder = followLinks(dirname(path), given);
   const here = join(folder, basename(path));
   const dangling = lstatSync(here, { throwIfNoEntry: false })?.isSymbolicLink();
-  if (dangling) throw new ToolError(`${given} leads through a broken link, to ${basename(readlinkSync(here))}.`);
+  if (dangling)
+    throw new ToolError(`${given} leads through a broken link, to ${basename(readlinkSync(here))}. Use another path.`);
   return here;
 }

@@ -1,4 +1,4 @@
-import type { Evidence } from "../../run/result.js";
+import { type Evidence, stepOf } from "../../run/result.js";
 import { anyWord, type Span, spanOf } from "../language.js";
 import type { Prose } from "./prose.js";
 
@@ -46,13 +46,13 @@ export function readCitations({ text, links }: Prose, style: CitationStyle): Cit
 /** A draft cites by id, in any of the ways that models write one. */
 export function byId(evidence: Evidence[]): CitationStyle {
   const known = new Map(evidence.map((entry) => [entry.id, entry]));
-  const steps = new Set(evidence.map(({ id }) => id.replace(/\.\d+$/, "")));
+  const steps = new Set(evidence.map(stepOf));
   return (inside) => {
     const ids = inside
       .replace(/^(?:\^|(?:evidence|sources?|see|refs?|ids?)\b:?\s*)/i, "")
       .split(/\s*[,;，；、&]\s*|\s+and\s+|(?<=\d)\s+(?=\w)/)
       .flatMap((part) => expand(part.replace(/^[*`]+|[*`]+$/g, "")));
-    const isId = (id: string): boolean => ID.test(id) && (/[a-z]/i.test(id) || steps.has(id.replace(/\.\d+$/, "")));
+    const isId = (id: string): boolean => ID.test(id) && (/[a-z]/i.test(id) || steps.has(stepOf({ id })));
     if (!ids.some(isId))
       return OWN_MARK.test(inside) || (steps.has(inside) && inside !== "x") ? ownMark(inside) : undefined;
     // Other words beside an id may hold a claim, so they must not vanish with the brackets.

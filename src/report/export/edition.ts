@@ -1,3 +1,4 @@
+import { count } from "../../documents/workspace/amounts.js";
 import { UsageError } from "../../run/errors.js";
 import type { FolderReader } from "../../run/folder.js";
 import type { Evidence, Warning } from "../../run/result.js";
@@ -30,11 +31,7 @@ export function standingOf({ cited, direct }: Edition): string {
   if (direct) return "Direct answer, not checked against sources";
   if (cited.length === 0) return "No evidence cited";
   const sources = new Set(cited.map(({ stored }) => stored)).size;
-  return `${counted(cited.length, "quote")} from ${counted(sources, "source")}`;
-}
-
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+  return `${count(cited.length, "quote")} from ${count(sources, "source")}`;
 }
 
 export const CAVEAT =

@@ -14,9 +14,7 @@ const MAKERS: Record<Form, (run: Run, edition: Edition) => Promise<string | Uint
   docx: async (run, edition) => (await import("./docx.js")).reportToDocx(run, edition),
 };
 
-/**
- * Writes a run's report as `report.<form>`, when it ends or at any later time. A form that fails is a warning.
- */
+/** Writes a run's report as `report.<form>`, when it ends or at any later time. A form that fails is a warning. */
 export async function exportReport(run: Run, forms: Form[]): Promise<Warning[]> {
   const edition = readEdition(run);
   const warnings: Warning[] = [];

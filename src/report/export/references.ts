@@ -1,10 +1,9 @@
 import { Ledger } from "../../evidence/ledger.js";
 import { type Passage, passageOf } from "../../evidence/passage.js";
+import { METHODS } from "../../evidence/references.js";
 import type { FolderReader } from "../../run/folder.js";
-import type { Evidence } from "../../run/result.js";
+import { type Evidence, stepOf } from "../../run/result.js";
 import { isWebLink } from "../markdown.js";
-
-const METHODS: Record<string, string> = { ocr: "read by OCR", transcript: "from a transcript" };
 
 /** A citation as every form of the report shows it. */
 export interface Reference {
@@ -21,16 +20,16 @@ export interface Reference {
 export function referencesOf(folder: FolderReader, cited: Evidence[]): Reference[] {
   const ledger = new Ledger(folder);
   return cited.map((evidence, at) => {
-    const { id, kind, origin, place } = evidence;
+    const { kind, origin, place } = evidence;
     const passage = passageOf(folder, evidence, ledger);
     const computed = kind === "computed";
     const opened = kind === "web" && passage ? `opened ${passage.at.slice(0, 10)}` : "";
     return {
       number: at + 1,
       evidence,
-      name: computed ? `Computed in step ${id.replace(/\.\d+$/, "")}` : (kind === "web" && passage?.title) || origin,
+      name: computed ? `Computed in step ${stepOf(evidence)}` : (kind === "web" && passage?.title) || origin,
       url: kind === "web" && isWebLink(origin) ? origin : undefined,
-      details: [computed ? "" : (place ?? ""), METHODS[passage?.method ?? ""] ?? "", opened].filter(Boolean),
+      details: [computed ? "" : (place ?? ""), passage?.method ? METHODS[passage.method] : "", opened].filter(Boolean),
       passage,
     };
   });

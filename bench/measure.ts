@@ -1,0 +1,18 @@
+import { loadavg } from "node:os";
+
+/** The seconds that some work takes. It fails unless the work's text holds what is expected. */
+export async function secondsFor(work: () => Promise<string> | string, expected: string): Promise<number> {
+  const started = performance.now();
+  const text = await work();
+  if (!text.includes(expected)) throw new Error(`Expected ${expected} in: ${text.slice(0, 2_000)}`);
+  return Number(((performance.now() - started) / 1000).toFixed(2));
+}
+
+export function load(): number {
+  return Number(loadavg()[0]?.toFixed(1));
+}
+
+/** Of an even number of values, the upper of the two in the middle. */
+export function median(values: number[]): number {
+  return values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
+}
