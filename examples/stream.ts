@@ -2,9 +2,8 @@
 import { createSuperPlanner } from "superplanner";
 
 const [resume] = process.argv.slice(2);
-const input = resume
-  ? { launch: { resume } }
-  : { goal: "Which carrier was late most often?", inputs: ["examples/demo"] };
+const inputs = ["examples/demo/shipments.csv", "examples/demo/delivery-terms.md"];
+const input = resume ? { launch: { resume } } : { goal: "Which carrier was late most often?", inputs };
 
 const stop = new AbortController();
 process.once("SIGINT", () => stop.abort());
