@@ -8,7 +8,7 @@ const planner = createSuperPlanner({
 
 const { data, warnings } = await planner.invoke({
   goal: "Which carrier was late most often, and how many times?",
-  inputs: ["examples/demo"],
+  inputs: ["examples/demo/shipments.csv", "examples/demo/delivery-terms.md"],
 });
 
 if (!data) throw new Error(warnings.map(({ message }) => message).join("\n"));

@@ -1,7 +1,7 @@
 import type { ToolCall } from "../src/model/types.js";
 import { ToolError } from "../src/run/errors.js";
 import type { Step } from "../src/run/step.js";
-import { notebookOf } from "../src/step/notebook.js";
+import { subtasksOf } from "../src/step/notebook.js";
 import { type Attempt, exchanges, liveTurns } from "../src/step/transcript.js";
 
 /** Reads an attempt after its tools have run, and gives advice for the next turn, or none. It costs no model call. */
@@ -55,7 +55,7 @@ export const reasoningFlow: Flow = {
       const calculated = exchanges(attempt.turns).some(
         ({ call, result }) => /^(reasoning_calculate|shell_|file_query)/.test(call.name) && result.outcome === "ok",
       );
-      return calculated || notebookOf(attempt).open.length > 1 ? undefined : run.prompts.render("reasoning#unchecked");
+      return calculated || subtasksOf(attempt).open.length > 1 ? undefined : run.prompts.render("reasoning#unchecked");
     },
   },
 };

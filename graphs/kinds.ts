@@ -1,4 +1,5 @@
 import { profileTables } from "../src/documents/profile.js";
+import { warnOfStrayRoles } from "../src/model/check.js";
 import { listTemplates } from "../src/plan/file.js";
 import { type Offer, SUB_PLAN } from "../src/plan/schema.js";
 import { UsageError } from "../src/run/errors.js";
@@ -6,7 +7,7 @@ import { promptFiles } from "../src/run/overrides.js";
 import { packageFile } from "../src/run/package.js";
 import type { Run } from "../src/run/run.js";
 import type { Step } from "../src/run/step.js";
-import { guidanceFor } from "../src/sandbox/guidance.js";
+import { guidanceFor } from "../src/step/guidance.js";
 import { searchReach } from "../src/web/search/index.js";
 import type { AddedToolkit } from "../tools/added/toolkit.js";
 import { audioToolkit } from "../tools/audio/index.js";
@@ -66,6 +67,10 @@ export async function rosterOf(run: Run, all: Kind[], mayAsk: boolean): Promise<
     Promise.all(toolkits.map((toolkit) => toolkit.unavailable?.(run))),
     Promise.all([...new Set(all.flatMap(({ added = [] }) => added))].map((toolkit) => toolkit.open(run))),
   ]);
+  warnOfStrayRoles(
+    run,
+    all.map(({ name }) => name),
+  );
   const noShell = reasons[toolkits.indexOf(shellToolkit)];
   if (noShell)
     run.warn("no-sandbox", `No code can run, so the code sub planner and the shell are withheld. ${noShell}`);

@@ -37,10 +37,6 @@ export function table(rows: string[][], numbersFrom = Number.POSITIVE_INFINITY):
   return rows.map((row) => row.map(cell).join("  ").trimEnd());
 }
 
-export function counted(count: number, noun: string): string {
-  return `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
-}
-
 export function grouped(count: number): string {
   return String(count).replace(/\B(?=(\d{3})+$)/g, ",");
 }

@@ -7,7 +7,8 @@ import { messageOf, UsageError } from "../../src/run/errors.js";
 import { writeAtomically } from "../../src/run/files.js";
 import type { FolderReader } from "../../src/run/folder.js";
 import { readStart } from "../../src/run/start.js";
-import { commandLine, counted, nearby } from "./format.js";
+import { counted } from "../../src/run/text.js";
+import { commandLine, nearby } from "./format.js";
 import { tell } from "./print.js";
 
 export interface PlanChoice {

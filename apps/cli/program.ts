@@ -23,7 +23,7 @@ const GROUPS = {
     mcp: "Offer the planner to an MCP client, over stdio",
   },
   "Check this machine": {
-    "doctor [checks...]": "Check the model, search, sandbox, python and browser",
+    "doctor [checks...]": "Check the model, search, sandbox, python, browser, sqlite and mcp",
     setup: "Install the system programs that are missing",
     "read <file>": "Print the text that agents get from a file",
   },

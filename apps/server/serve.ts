@@ -5,7 +5,7 @@ import { createServer, type IncomingMessage, type Server, type ServerResponse } 
 import { join } from "node:path";
 import { getRequestListener } from "@hono/node-server";
 import { Runner } from "../../graphs/runner.js";
-import { checkModelSettings } from "../../src/model/ask.js";
+import { checkModelSettings } from "../../src/model/check.js";
 import { codeOf, messageOf, UsageError } from "../../src/run/errors.js";
 import type { Settings } from "../../src/run/settings.js";
 import { servicePath, unusableRunsDir } from "../worker/folders.js";

@@ -37,7 +37,7 @@ export const createPlanNode = phase(async (context) => {
   } catch (error) {
     if (!(error instanceof NoPlan)) throw error;
     // So that a resume asks the model anew.
-    rmSync(run.folder.path("replies"), { recursive: true, force: true });
+    run.folder.guard(() => rmSync(run.folder.path("replies"), { recursive: true, force: true }));
     return { stop: { kind: "failed", message: `No plan could be made. ${error.message}` } };
   }
 });

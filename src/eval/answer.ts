@@ -1,4 +1,4 @@
-import { escapeRegExp } from "../evidence/language.js";
+import { escapeRegExp } from "../run/text.js";
 import type { Task } from "./tasks.js";
 
 export interface Mark {

@@ -65,7 +65,3 @@ export function blankSpans(text: string, spans: Span[]): string {
   for (const { start, end } of spans) chars.fill(" ", start, end);
   return chars.join("");
 }
-
-export function escapeRegExp(text: string): string {
-  return text.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&");
-}

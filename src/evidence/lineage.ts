@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { escapeRegExp } from "./language.js";
+import { escapeRegExp } from "../run/text.js";
 import type { Ledger, Source, Writing } from "./ledger.js";
 
 const NAME = /[\p{L}_][\p{L}\d_]*/gu;

@@ -1,9 +1,10 @@
 import { shorten } from "../run/output.js";
 import type { Warning } from "../run/result.js";
+import { escapeRegExp } from "../run/text.js";
 import { byNumber } from "./draft/citations.js";
 import { excerpt, inspect, UNVERIFIED } from "./draft/inspect.js";
 import type { Grounds } from "./draft/support.js";
-import { escapeRegExp, spanOf } from "./language.js";
+import { spanOf } from "./language.js";
 import { REFERENCES_HEADING, referenceLine } from "./references.js";
 import type { Seal } from "./seal.js";
 

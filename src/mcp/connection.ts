@@ -21,8 +21,8 @@ import { ChildTransport } from "./child.js";
 import { textOfResult } from "./content.js";
 
 const FAREWELL_MS = 1000;
-/** The SDK's own limit on a request. The caller's signal comes first. */
-const NO_LIMIT = LONGEST_TIMER_MS;
+/** Lifts the SDK's own limit on a request, so that the caller's signal decides. */
+const NO_LIMIT = { timeout: LONGEST_TIMER_MS };
 
 interface Link {
   client: Client;
@@ -56,7 +56,7 @@ export class Connection {
         let cursor: string | undefined;
         do {
           const page = await client.request({ method: "tools/list", params: { cursor } }, ListToolsResultSchema, {
-            timeout: NO_LIMIT,
+            ...NO_LIMIT,
           });
           all.push(...page.tools);
           cursor = page.nextCursor;
@@ -78,7 +78,7 @@ export class Connection {
       .then(() => {
         connected = true;
         const request = { method: "tools/call", params: { name, arguments: args } };
-        return link.client.request(request, CallToolResultSchema, { signal, timeout: NO_LIMIT });
+        return link.client.request(request, CallToolResultSchema, { signal, ...NO_LIMIT });
       })
       .catch(async (error: unknown) => {
         const answered = error instanceof McpError && error.code !== ErrorCode.ConnectionClosed;
@@ -99,7 +99,7 @@ export class Connection {
     if (this.#link) return this.#link;
     const client = new Client({ name: "superplanner", version: packageVersion() });
     const transport = transportTo(this.#address);
-    const link = { client, transport, ready: client.connect(transport, { timeout: NO_LIMIT }) };
+    const link = { client, transport, ready: client.connect(transport, NO_LIMIT) };
     client.onclose = () => this.#forget(link);
     this.run.onClose(() => this.#drop(link));
     this.#link = link;

@@ -9,8 +9,6 @@ import { labelOf, openTargets, type Target, targetOf } from "./targets.js";
 import type { ModelRequest, Reply } from "./types.js";
 import { promptShare, scaleOf, windowOf } from "./window.js";
 
-export { checkModelSettings } from "./check.js";
-
 /** With a fallback at hand, an endpoint is retried for this many seconds at most, and then left alone for a while. */
 const PATIENCE = 30;
 const DOWN_FOR_MS = 300_000;

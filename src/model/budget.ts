@@ -2,7 +2,7 @@ import { CapReached } from "../run/errors.js";
 import type { Phase } from "../run/events.js";
 import type { Run } from "../run/run.js";
 import { secondsSpent } from "./clock.js";
-import { type Amount, openLedger, type Payee } from "./ledger.js";
+import { type Amount, openSpending, type Payee } from "./ledger.js";
 import { costAt } from "./prices.js";
 import { targetOf } from "./targets.js";
 
@@ -24,7 +24,7 @@ export function outOfTime(run: Run): CapReached {
 
 /** Tokens and money left for a phase, the calls in flight not counted. */
 export function amountLeft(run: Run, phase: Phase): Amount {
-  const ledger = run.use(openLedger);
+  const ledger = run.use(openSpending);
   const { maxTokens, maxCost = Number.POSITIVE_INFINITY, promptTokens } = run.settings;
   // Condensing, writing and one round of repair each read up to a full prompt.
   const report = { inputTokens: 3 * promptTokens, outputTokens: 16_000 };
@@ -39,7 +39,7 @@ export function amountLeft(run: Run, phase: Phase): Amount {
 
 /** The largest prompt that the budget can still pay for, with a reply to it. */
 export function affordablePrompt(run: Run, model: Payee): number {
-  const ledger = run.use(openLedger);
+  const ledger = run.use(openSpending);
   const left = amountLeft(run, "report");
   const price = ledger.hasPrice(model) ? ledger.price(model).input : 0;
   const byCost = price ? (left.cost * 0.5) / price : Number.POSITIVE_INFINITY;

@@ -1,5 +1,5 @@
 import type { Run } from "../run/run.js";
-import { openLedger } from "./ledger.js";
+import { openSpending } from "./ledger.js";
 import { completeLocally } from "./local/index.js";
 import { memoryOf } from "./memory.js";
 import type { Outgoing } from "./prepare.js";
@@ -45,7 +45,7 @@ export async function callOnce(run: Run, target: Target, outgoing: Outgoing, tex
     inputTokens: billed?.inputTokens || tokens,
     outputTokens: billed?.outputTokens || written,
   });
-  if (run.settings.maxCost !== undefined && !run.use(openLedger).hasPrice(target)) throw noPrice(target);
+  if (run.settings.maxCost !== undefined && !run.use(openSpending).hasPrice(target)) throw noPrice(target);
   return reply;
 }
 

@@ -1,7 +1,7 @@
 import { sha256 } from "../run/files.js";
 import { showCut } from "../run/output.js";
+import { isRecord } from "../run/record.js";
 import type { Run } from "../run/run.js";
-import { isRecord } from "./reply/json.js";
 import { estimateTokens, messageTokens, sum } from "./tokens.js";
 import type { Message, ModelRequest, ToolMessage } from "./types.js";
 

@@ -95,6 +95,6 @@ export class Ledger {
   }
 }
 
-export function openLedger(run: Run): Ledger {
+export function openSpending(run: Run): Ledger {
   return new Ledger(run);
 }

@@ -2,7 +2,7 @@ import { CapReached } from "../run/errors.js";
 import type { Phase } from "../run/events.js";
 import type { Run } from "../run/run.js";
 import { amountLeft, outOfTime, timeLeft } from "./budget.js";
-import { type Amount, type Entry, type Ledger, openLedger, type Payee } from "./ledger.js";
+import { type Amount, type Entry, type Ledger, openSpending, type Payee } from "./ledger.js";
 import { type Billed, costAt } from "./prices.js";
 import { sum } from "./tokens.js";
 
@@ -38,7 +38,7 @@ export interface Reservation {
 
 /** Waits while only other calls' reservations are in the way, and throws `CapReached` when the budget itself is. */
 export async function reserve(run: Run, claim: Claim): Promise<Reservation> {
-  const ledger = run.use(openLedger);
+  const ledger = run.use(openSpending);
   for (;;) {
     run.signal.throwIfAborted();
     if (timeLeft(run, claim.phase) <= 0) throw outOfTime(run);
@@ -56,7 +56,7 @@ export async function reserve(run: Run, claim: Claim): Promise<Reservation> {
 
 function outputLimit(run: Run, claim: Claim, input: number, left: Amount): number | undefined {
   const { maxTokens, maxCost, concurrency } = run.settings;
-  const ledger = run.use(openLedger);
+  const ledger = run.use(openSpending);
   const price = ledger.price(claim.model);
   const byTokens = (lanes: number): number => left.tokens / lanes - input;
   const byCost = (lanes: number): number => {
@@ -83,7 +83,7 @@ function capReached({ spent, billed }: Ledger, cap: string): CapReached {
 function hold(run: Run, claim: Claim, most: Billed, amount: Amount): Omit<Reservation, "limit"> {
   const { phase, step } = claim;
   const model = { name: claim.model.name, via: claim.model.via };
-  const ledger = run.use(openLedger);
+  const ledger = run.use(openSpending);
   const opened = ledger.open({ model, phase, step, ...presumed(ledger, most, 0) }, amount);
   const close = (state: Entry["state"], fields: Partial<Entry>): void => ledger.close({ ...opened, state, ...fields });
   return {

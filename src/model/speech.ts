@@ -2,7 +2,7 @@ import { z } from "zod";
 import { UsageError } from "../run/errors.js";
 import type { Run } from "../run/run.js";
 import type { Step } from "../run/step.js";
-import { openLedger } from "./ledger.js";
+import { openSpending } from "./ledger.js";
 import { noPrice } from "./prices.js";
 import { reserve } from "./reserve.js";
 import { withRetries } from "./retry.js";
@@ -24,7 +24,7 @@ export async function transcribeAtEndpoint(step: Step, audio: Uint8Array, filena
   const { run } = step;
   const endpoint = speechEndpoint(run);
   if (!endpoint) throw new Refused("No endpoint for speech is set. Name one with --role-model speech=NAME.");
-  if (run.settings.maxCost !== undefined && !run.use(openLedger).hasPrice(endpoint))
+  if (run.settings.maxCost !== undefined && !run.use(openSpending).hasPrice(endpoint))
     throw new Refused(noPrice(endpoint).message);
   const caller = { phase: "tool", step: step.id, patience: run.settings.retryFor } as const;
   return withRetries(run, endpoint, caller, () => transcribe(step, endpoint, audio, filename)).catch(

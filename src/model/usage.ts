@@ -1,11 +1,11 @@
 import type { Tally, Usage } from "../run/result.js";
 import type { Run } from "../run/run.js";
-import { type Entry, openLedger } from "./ledger.js";
+import { type Entry, openSpending } from "./ledger.js";
 import { sum } from "./tokens.js";
 
 /** What the run was billed, over all its resumes. A call whose outcome is unknown counts only against the caps. */
 export function usageOf(run: Run): Usage {
-  const { billed } = run.use(openLedger);
+  const { billed } = run.use(openSpending);
   return {
     ...tally(billed),
     byStep: tallyBy(billed, (entry) => entry.step),

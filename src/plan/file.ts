@@ -109,12 +109,20 @@ export function listTemplates(folder: string | undefined): (Offer["templates"][n
   const files = folder && existsSync(folder) ? readdirSync(folder).filter((file) => /\.(ya?ml|json)$/.test(file)) : [];
   return files.sort().flatMap((file) => {
     const path = join(folder ?? "", file);
-    const document = loadYaml().parseDocument(readPlanText(path).text);
-    const plan = document.errors.length ? undefined : planFileSchema.safeParse(document.toJS()).data;
+    const plan = planIfAny(path);
     if (!plan) return [];
     const description = `${plan.title ?? plan.goal ?? ""} (parameters: ${Object.keys(plan.parameters ?? {}).join(", ") || "none"})`;
     return [{ name: file.slice(0, -extname(file).length), description, path }];
   });
+}
+
+function planIfAny(path: string): PlanFile | undefined {
+  try {
+    const document = loadYaml().parseDocument(readPlanText(path).text);
+    return document.errors.length ? undefined : planFileSchema.safeParse(document.toJS()).data;
+  } catch {
+    return undefined;
+  }
 }
 
 function fillParameters(plan: PlanFile, set: string[], file: string): PlanFile {

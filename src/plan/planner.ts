@@ -38,7 +38,7 @@ export async function createPlan(run: Run, job: PlanningJob): Promise<{ spec: Pl
   const inputs = await profileInputs(run);
   let challenged = !inputs;
   let answer = "";
-  return converse(
+  return askPlanner(
     run,
     { phase: "plan", step: job.step?.id, tools: [tool] },
     (room) => opening(run, job, inputs, room),
@@ -109,7 +109,7 @@ function goalWithin({ goal, prompts }: Run, tokens: number): string {
  * Asks the planner until `judge` takes a reply. A string from `judge` goes back to the model as the reason.
  * `build` makes the messages for so many tokens, and is called again if they turn out not to fit.
  */
-export async function converse<T extends object>(
+export async function askPlanner<T extends object>(
   run: Run,
   request: Omit<ModelRequest, "role" | "messages">,
   build: (room: number) => Promise<Message[]>,

@@ -8,7 +8,7 @@ import { openOutcomes } from "../step/outcome.js";
 import { describeFaults } from "./check.js";
 import { PlanGraph } from "./graph.js";
 import { readRevisions } from "./history.js";
-import { answered, converse, opening, planTool, readPlanCall } from "./planner.js";
+import { answered, askPlanner, opening, planTool, readPlanCall } from "./planner.js";
 import { reviseSteps } from "./revise.js";
 import { type Offer, type Plan, type PlanStep, specOf } from "./schema.js";
 
@@ -29,7 +29,7 @@ export async function updateSteps(run: Run, plan: Plan, offer: Offer): Promise<{
     return [...first, ...(from < 0 ? [] : earlier.slice(from).flat()), ...asked];
   }
 
-  return converse(run, { phase: "update", tools: [tool], mustCall: true }, build, (reply) => {
+  return askPlanner(run, { phase: "update", tools: [tool], mustCall: true }, build, (reply) => {
     if (!reply.calls.length) return run.prompts.render("plan#no-call", { tool: tool.name });
     const read = readPlanCall(run, reply, tool);
     const revised = "spec" in read ? reviseSteps(plan.steps, read.spec.steps, offer) : undefined;

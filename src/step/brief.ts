@@ -7,7 +7,7 @@ import { inheritanceOf } from "../reuse/follow-up.js";
 import { inputFiles } from "../run/inputs.js";
 import type { Step } from "../run/step.js";
 import { canSee } from "../run/workspace.js";
-import { notebookOf } from "./notebook.js";
+import { subtasksOf } from "./notebook.js";
 import type { Attempt } from "./transcript.js";
 
 const INPUTS_LISTED = 30;
@@ -46,7 +46,7 @@ export async function writeBrief(step: Step, { spec, needs, extras, earlier }: B
     out: step.out,
     lessons: earlier.slice(-2).map(({ attempt, lesson }) => ({
       lesson,
-      finished: notebookOf(attempt).finished,
+      finished: subtasksOf(attempt).finished,
       feedback: attempt.feedback.map(({ text }) => text),
     })),
   });

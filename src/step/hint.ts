@@ -1,7 +1,7 @@
 import type { Prompts } from "../run/prompts.js";
 import type { Run } from "../run/run.js";
 import { repeatedTool } from "./guards.js";
-import { notebookOf } from "./notebook.js";
+import { subtasksOf } from "./notebook.js";
 import { type Attempt, effects, liveTurns } from "./transcript.js";
 
 /** What the next turn most needs to hear. It goes last in one request, and is never stored. */
@@ -19,7 +19,7 @@ export function hintFor(attempt: Attempt, { prompts, settings }: Run, advice: st
 
 function notebookHint(attempt: Attempt, prompts: Prompts): string | undefined {
   if (!attempt.turns.length) return prompts.render("step#first-turn");
-  const { finished, open } = notebookOf(attempt);
+  const { finished, open } = subtasksOf(attempt);
   const [current, ...later] = open;
   if (!current) return finished.length ? prompts.render("step#all-finished") : undefined;
   const moved = effects(attempt.turns.slice(-1)).some(

@@ -12,7 +12,7 @@ export interface Notebook {
   open: string[];
 }
 
-export function notebookOf(attempt: Attempt): Notebook {
+export function subtasksOf(attempt: Attempt): Notebook {
   const notebook: Notebook = { finished: [], open: [] };
   for (const { subtasks, subtaskOutcome: outcome } of effects(attempt.turns)) {
     if (subtasks) notebook.open = [...subtasks];

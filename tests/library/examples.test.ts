@@ -20,7 +20,7 @@ function nodeFor(endpoint, more = {}) {
 
 const example = (name) => join("dist/examples", `${name}.js`);
 const counting = [
-  use("file_query", { sql: "SELECT count(*) AS shipments FROM 'inputs/demo/shipments.csv'" }),
+  use("file_query", { sql: "SELECT count(*) AS shipments FROM 'inputs/shipments.csv'" }),
   finish("Counted.", { findings: [{ claim: "There are 120.", quote: "120" }] }),
 ];
 

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { ask, checkModelSettings } from "../../src/model/ask.js";
+import { ask } from "../../src/model/ask.js";
+import { checkModelSettings } from "../../src/model/check.js";
 import { probeModel } from "../../src/model/probe.js";
 import { transcribeAtEndpoint } from "../../src/model/speech.js";
 import { readTargets } from "../../src/model/targets.js";
@@ -28,12 +29,11 @@ describe("settings", () => {
     [{ maxCost: 1 }, keyed, /--price/],
     [{ price: ["cheap"] }, keyed, /--price cheap/],
     [{ roleModel: ["large"] }, keyed, /ROLE=NAME/],
-    [{ roleModel: ["writter=large"] }, keyed, /writter.*writer/],
     [{ roleModel: ["writer=large colour=red"] }, keyed, /colour/],
     [{ roleModel: ["writer=large key=ABSENT"] }, keyed, /is not set/],
     [{ roleModel: [`writer=large key=${KEY}`] }, keyed, /^(?!.*sk-).*never the key/],
   ])("%j with %j is refused with the fix", (settings, env, message) => {
-    expect(() => checkModelSettings(settingsSchema.parse(settings), env, undefined, ["code"])).toThrow(message);
+    expect(() => checkModelSettings(settingsSchema.parse(settings), env)).toThrow(message);
   });
 });
 

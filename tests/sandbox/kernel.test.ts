@@ -1,8 +1,8 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { guidanceFor } from "../../src/sandbox/guidance.js";
 import { lostVariables, notebookOf } from "../../src/sandbox/notebook.js";
+import { guidanceFor } from "../../src/step/guidance.js";
 import { testRun, testStep } from "../support/run.js";
 import { BEAT, sourcesOf, stillBeats, tools, UNTIL_BEAT } from "./support.js";
 

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { findingSchema } from "../../src/evidence/findings.js";
 import { ToolError } from "../../src/run/errors.js";
 import { settleFindings } from "../../src/step/findings.js";
-import { notebookOf } from "../../src/step/notebook.js";
+import { subtasksOf } from "../../src/step/notebook.js";
 import { openTranscript } from "../../src/step/transcript.js";
 import { defineTool } from "../tool.js";
 
@@ -11,7 +11,7 @@ export const finishSubtask = defineTool({
   description: "End the subtask in hand. Its working messages are then removed, so put all you still need in outcome.",
   schema: z.object({ outcome: z.string(), findings: z.array(findingSchema).optional() }),
   async call({ outcome, findings = [] }, step) {
-    const [subtask] = notebookOf(step.use(openTranscript).attempt).open;
+    const [subtask] = subtasksOf(step.use(openTranscript).attempt).open;
     if (!subtask) throw new ToolError("No subtask is in hand. To end the task, call finish_step.");
     const settled = await settleFindings(step, findings, true);
     if ("held" in settled) return { text: settled.complaint, effect: { held: settled.held } };

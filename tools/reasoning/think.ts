@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { think } from "../../src/sandbox/think.js";
+import { think } from "../../src/model/think.js";
 import { defineTool } from "../tool.js";
 
 export const reasoningThink = defineTool({

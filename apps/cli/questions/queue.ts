@@ -1,7 +1,7 @@
 import { FolderReader } from "../../../src/run/folder.js";
 import type { Answerer, OpenQuestion } from "../../../src/run/questions.js";
 import { readStart } from "../../../src/run/start.js";
-import { counted } from "../format.js";
+import { counted } from "../../../src/run/text.js";
 import { escaped, tell } from "../print.js";
 import type { Progress } from "../progress/index.js";
 import { paint } from "../progress/screen.js";

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from "react";
 import { Button } from "react-aria-components";
 import type { RunEvent } from "../../../src/run/events.js";
-import { counted } from "../ui/format.js";
+import { counted } from "../../../src/run/text.js";
 import { STATES } from "../ui/Status.js";
 import { useRunView } from "./view.js";
 

@@ -1,10 +1,11 @@
 import { Square, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Button } from "react-aria-components";
+import { counted } from "../../../src/run/text.js";
 import { post, request, runPath } from "../api/client.js";
 import { useAction } from "../api/queries.js";
 import { go } from "../shell/route.js";
-import { counted, duration, spending, when } from "../ui/format.js";
+import { duration, spending, when } from "../ui/format.js";
 import { Facts, Fault, IconButton, Sheet } from "../ui/parts.js";
 import { StatusPill } from "../ui/Status.js";
 import { useRunView } from "./view.js";

@@ -1,4 +1,5 @@
 import type { Tally } from "../../../src/run/result.js";
+import { counted } from "../../../src/run/text.js";
 
 export function duration(ms: number): string {
   const seconds = Math.round(ms / 1000);
@@ -6,10 +7,6 @@ export function duration(ms: number): string {
   if (seconds < 60) return `${seconds} s`;
   if (seconds < 3600) return `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
   return `${Math.floor(seconds / 3600)} h ${Math.floor((seconds % 3600) / 60)} min`;
-}
-
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 export function fileSize(bytes: number): string {

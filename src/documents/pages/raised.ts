@@ -1,5 +1,5 @@
 import type { TextItem, WordBox } from "@llamaindex/liteparse";
-import { escapeRegExp } from "../../evidence/language.js";
+import { escapeRegExp } from "../../run/text.js";
 import { raised } from "../compose.js";
 
 /** A figure whose end may be raised, as its level part and that end: a power of ten, or else one digit. */

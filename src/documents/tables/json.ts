@@ -1,5 +1,5 @@
-import { isRecord } from "../../model/reply/json.js";
 import { messageOf, ToolError } from "../../run/errors.js";
+import { isRecord } from "../../run/record.js";
 import { type Cell, type Grid, refuseAbove, type TableFile } from "./grid.js";
 import type { TextFile } from "./text.js";
 

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
-import { escapeRegExp } from "../../evidence/language.js";
 import { ToolError } from "../../run/errors.js";
 import type { Step } from "../../run/step.js";
+import { escapeRegExp } from "../../run/text.js";
 import { type DecodedText, decodeText, encodeText } from "../encoding.js";
 import { lineNumberAt } from "../types.js";
 import { showSize } from "./amounts.js";

@@ -1,11 +1,12 @@
 import type { Evidence } from "../../run/result.js";
+import { escapeRegExp } from "../../run/text.js";
 import { type Day, monthEnding, readDates } from "../figures/dates.js";
 import { COUNTED, FALLING, type Hedge, hedgeOf } from "../figures/match.js";
 import { currencyOf } from "../figures/money.js";
 import { decimalMarkOf, type Figure, isEnglish, readFigures, scaleBy } from "../figures/read.js";
 import { headingScales } from "../figures/scales.js";
 import { readCounts } from "../figures/words.js";
-import { anyWord, blank, blankSpans, escapeRegExp, overlap, type Span, spanOf } from "../language.js";
+import { anyWord, blank, blankSpans, overlap, type Span, spanOf } from "../language.js";
 import { isInName } from "../locate.js";
 import type { Citation } from "./citations.js";
 import { compoundOf, nameOf, yearsOf } from "./mentions.js";

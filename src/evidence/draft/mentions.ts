@@ -1,5 +1,5 @@
+import { escapeRegExp } from "../../run/text.js";
 import { COUNTED } from "../figures/match.js";
-import { escapeRegExp } from "../language.js";
 
 // A year, a name or a time need not be in the quote. These patterns find one anywhere in the quote's source.
 

@@ -1,6 +1,7 @@
 import { messageOf } from "../../run/errors.js";
+import { isRecord } from "../../run/record.js";
 import type { JsonSchema } from "../types.js";
-import { isRecord, parseLooseJson } from "./json.js";
+import { parseLooseJson } from "./json.js";
 
 /** A call's arguments as an object, decoded as often as they were encoded, or why they are none. */
 export function decodeArguments(given: unknown): Record<string, unknown> | string {

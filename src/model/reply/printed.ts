@@ -1,7 +1,8 @@
+import { isRecord } from "../../run/record.js";
 import type { ToolSpec } from "../types.js";
 import type { RawCall } from "../wire/types.js";
 import { conformArguments, hasShape, propertiesOf, requiredOf, typesOf, unwrapped } from "./arguments.js";
-import { type Found, findJson, isRecord } from "./json.js";
+import { type Found, findJson } from "./json.js";
 
 export interface Printed {
   /** The text that is left. */

@@ -1,5 +1,5 @@
+import { isRecord } from "../../run/record.js";
 import type { Memory } from "../memory.js";
-import { isRecord } from "../reply/json.js";
 import type { Endpoint } from "../targets.js";
 import type { Message } from "../types.js";
 import { contentOf, toDefinition, toLangChain } from "./langchain.js";

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { isRecord, parseJson } from "../reply/json.js";
+import { isRecord } from "../../run/record.js";
+import { parseJson } from "../reply/json.js";
 import { EndpointError, errorFrom, isError } from "./errors.js";
 import { checkEnding, isCut } from "./finish.js";
 import { DONE } from "./http.js";

@@ -1,6 +1,6 @@
 import { shorten } from "../../run/output.js";
+import { isRecord } from "../../run/record.js";
 import type { Billed } from "../prices.js";
-import { isRecord } from "../reply/json.js";
 
 interface Details {
   /** Absent when the connection failed, or the reply broke off. */

@@ -1,7 +1,7 @@
 import type { BaseChatModel } from "@langchain/core/language_models/chat_models";
 import { type AIMessage, AIMessageChunk } from "@langchain/core/messages";
 import { codeOf, messageOf, stopsRun } from "../../run/errors.js";
-import { isRecord } from "../reply/json.js";
+import { isRecord } from "../../run/record.js";
 import { Refused } from "../types.js";
 import { EndpointError, errorFrom } from "./errors.js";
 import { checkEnding, isCut } from "./finish.js";

@@ -1,7 +1,7 @@
-import { ask } from "../model/ask.js";
-import { type Message, Refused } from "../model/types.js";
 import { ToolError } from "../run/errors.js";
 import type { Step } from "../run/step.js";
+import { ask } from "./ask.js";
+import { type Message, Refused } from "./types.js";
 
 /** Asks the `think` model. Its answer is stored as no source, so no finding can quote it. */
 export async function think(step: Step, problem: string): Promise<string> {
