@@ -2,6 +2,7 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { ask } from "../src/model/ask.js";
 import { type Message, Overflow, Refused, type Reply } from "../src/model/types.js";
+import { isSmall } from "../src/model/window.js";
 import { briefDigest, type PlanStep } from "../src/plan/schema.js";
 import type { StepReport } from "../src/report/types.js";
 import { sha256 } from "../src/run/files.js";
@@ -103,7 +104,7 @@ export class Work {
     const messages: Message[] = [
       { role: "system", content: this.#kind.system },
       ...historyOf(transcript.attempt, run.prompts),
-      { role: "user", content: hintFor(transcript.attempt, run, advice) },
+      { role: "user", content: hintFor(transcript.attempt, step, advice) },
     ];
     try {
       const reply = await ask(run, {
@@ -113,6 +114,8 @@ export class Work {
         messages,
         tools: this.#tools.map((tool) => specOfTool(tool, run)),
         mustCall: true,
+        // A small model would write every call at once, each resting on a guess at the result before it.
+        oneCall: isSmall(run, step.kind),
         spill: ({ content }) => storeResult(step, sha256(content).slice(0, 12), content),
       });
       transcript.add({ type: "reply", reply });

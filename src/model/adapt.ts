@@ -10,7 +10,7 @@ const BOUNDS = ["max_tokens", "max_completion_tokens", "max_output_tokens"];
 const OPTIONAL = [
   ...BOUNDS,
   ...["tool_choice", "stream_options", "reasoning_effort", "reasoning_content", "reasoning_details", "extra_content"],
-  ...["additionalProperties", "stream", "reasoning", "include", "store", "strict"],
+  ...["parallel_tool_calls", "additionalProperties", "stream", "reasoning", "include", "store", "strict"],
 ];
 const ESSENTIAL = ["model", "messages", "input", "role", "content", "tools", "type", "name", "properties"];
 
@@ -43,7 +43,8 @@ export function adapt(memory: Memory, error: EndpointError, { request }: Outgoin
     (name) => sent.includes(`"${name}":`) && names(text, name),
   );
   const refusesTools = request.tools && (error.param === "tools" || NO_TOOLS.test(text));
-  if (refusesTools && name !== "tool_choice") return remember(memory.needs, "text-tools");
+  if (refusesTools && name !== "tool_choice" && name !== "parallel_tool_calls")
+    return remember(memory.needs, "text-tools");
   if (!name) return undefined;
   const longest = BOUNDS.includes(name) ? lowerBound(text, boundIn(error)) : undefined;
   if (!longest) return remember(memory.refused, name);

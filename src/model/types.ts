@@ -56,6 +56,8 @@ export interface ModelRequest {
   tools?: ToolSpec[];
   /** Only a call makes sense as a reply. A model that can be held to that is. */
   mustCall?: boolean;
+  /** The reply should hold one call at most. A model that can be held to that is. */
+  oneCall?: boolean;
   /** Stores a tool result that gives way to fit the window, and returns the path to point at. */
   spill?: (result: ToolMessage) => string;
   /** Hears the reply's text as it arrives, without reasoning. `restart` is true when a new try begins it again. */

@@ -2,10 +2,9 @@ import { z } from "zod";
 import { profileInputs } from "../documents/profile.js";
 import { askOnce, promptRoom } from "../model/ask.js";
 import { parametersOf, parseCall } from "../model/spec.js";
-import { targetOf } from "../model/targets.js";
 import { estimateTokens } from "../model/tokens.js";
 import { type Message, type ModelRequest, Overflow, Refused, type Reply, type ToolSpec } from "../model/types.js";
-import { windowOf } from "../model/window.js";
+import { isSmall } from "../model/window.js";
 import { fitReports } from "../report/knowledge.js";
 import { clip, endOf, sizeOf } from "../report/room.js";
 import type { StepReport } from "../report/types.js";
@@ -18,9 +17,8 @@ import { type Offer, type PlanSpec, planSpecSchema, type StepSpec, stepSpecSchem
 
 /** How often an invalid plan goes back to the model, and how often a cut answer is continued. */
 const RETURNS = 3;
-const SMALL_WINDOW = 16_384;
 const LOOKS_LIKE_A_PLAN =
-  /<tool_call>|\bcreate_plan\s*[({"]|"steps"\s*:\s*\[[\s\S]*"(kind|task)"\s*:|^steps:\s+- [\s\S]*\bkind:/m;
+  /<tool_call>|\bcreate_plan\s*[({">]|"steps"\s*:\s*\[[\s\S]*"(kind|task)"\s*:|^steps:\s+- [\s\S]*\bkind:/m;
 
 /** The planner gave nothing that can be used. */
 export class NoPlan extends Error {}
@@ -48,7 +46,7 @@ export async function createPlan(run: Run, job: PlanningJob): Promise<{ spec: Pl
         const faults = "fault" in read ? read.fault : describeFaults(job.check(read.spec));
         return "spec" in read && !faults ? read : run.prompts.render("plan#invalid", { faults, tool: tool.name });
       }
-      if (job.step || LOOKS_LIKE_A_PLAN.test(reply.content) || !(answer + reply.content).trim()) {
+      if (job.step || isFailedPlan(reply.content, run.goal) || !(answer + reply.content).trim()) {
         return run.prompts.render("plan#no-call", { tool: tool.name });
       }
       if (!challenged) {
@@ -75,7 +73,7 @@ export async function opening(
   const share = Math.floor(room / 4);
   const within = (text: string): string =>
     estimateTokens(text) > share ? `${text.slice(0, Math.floor((text.length * share) / estimateTokens(text)))}…` : text;
-  const kinds = hasSmallWindow(run) ? offer.kinds.map((kind) => ({ ...kind, toolkits: [] })) : offer.kinds;
+  const kinds = isSmall(run, "planner") ? offer.kinds.map((kind) => ({ ...kind, toolkits: [] })) : offer.kinds;
   const system = run.prompts.render(prompt, {
     rules: run.prompts.render("plan#rules", {
       ...offer,
@@ -88,7 +86,7 @@ export async function opening(
     goal: goalWithin(run, share * 1.5),
     date: run.started.slice(0, 10),
     inputs: within(inputs),
-    small: prompt === "plan" && inputs && hasSmallWindow(run) && run.settings.depth !== "deep",
+    small: prompt === "plan" && inputs && isSmall(run, "planner") && run.settings.depth !== "deep",
     earlier: earlier ? { goal: shorten(earlier.goal, 2000), report: within(earlier.report) } : "",
     known: known.length ? await fitReports(run, known, share, step?.task ?? run.goal) : "",
     step: step ? { task: step.task, expect: step.expect ?? "" } : "",
@@ -97,6 +95,11 @@ export async function opening(
     { role: "system", content: system },
     { role: "user", content: user },
   ];
+}
+
+/** An answer has no cause to name the planner's tool, unless the goal does. */
+function isFailedPlan(text: string, goal: string): boolean {
+  return LOOKS_LIKE_A_PLAN.test(text) || (text.includes("create_plan") && !goal.includes("create_plan"));
 }
 
 /** A goal with a long text pasted into it keeps its start and its end, where the question is. Steps get it whole. */
@@ -115,7 +118,7 @@ export async function askPlanner<T extends object>(
   build: (room: number) => Promise<Message[]>,
   judge: (reply: Reply) => T | string,
 ): Promise<T> {
-  const room = (): number => Math.min(run.settings.promptTokens, promptRoom(run, "planner"));
+  const room = (): number => promptRoom(run, "planner");
   let first = await build(room());
   let later: Message[] = [];
   let reason = "";
@@ -165,13 +168,13 @@ export function readPlanCall(run: Run, reply: Reply, tool: ToolSpec): { spec: Pl
   return { spec: { ...parsed.args, steps } };
 }
 
-/** The tool shows only the kinds and fields that this run can use. */
+/** The tool shows only the kinds and fields that this run can use. A small model would fill in every one. */
 export function planTool(run: Run, name: "create_plan" | "update_plan", description: string, offer: Offer): ToolSpec {
   const { expect, role, toolkits, replaces, template, set, ...usual } = stepSpecSchema.shape;
   const step = z.object({
     ...usual,
     kind: z.enum(offer.kinds.map((kind) => kind.name)),
-    ...(!hasSmallWindow(run) && { expect, role, toolkits }),
+    ...(!isSmall(run, "planner") && { expect, role, toolkits }),
     ...(name === "update_plan" && { replaces }),
     ...(offer.templates.length > 0 && { template, set }),
   });
@@ -182,9 +185,4 @@ export function planTool(run: Run, name: "create_plan" | "update_plan", descript
 /** `each: "every carrier"` is neither a glob nor a list, and would block the step for matching no file. */
 function isRemark({ each, task }: StepSpec): boolean {
   return typeof each === "string" && !/[*?[{/]|\.\w/.test(each) && !task.includes("{item}");
-}
-
-/** A small model fills in every field that it is offered, so it is spared those that a plan can do without. */
-function hasSmallWindow(run: Run): boolean {
-  return windowOf(run, targetOf(run, "planner")) <= SMALL_WINDOW;
 }

@@ -5,6 +5,7 @@ import type { Output } from "./capture.js";
 import { watchChanges } from "./changes.js";
 import { addCell, type Cell } from "./notebook.js";
 
+export const NO_OUTPUT = "(no output)";
 const FILES_NAMED = 10;
 
 export interface Outcome {
@@ -40,7 +41,7 @@ export async function execute(
 
   if (shown) addSource(step, { kind: "computed", origin: code, text: output.text, code: earlier });
   const notes = [failure, output.doubt, listFiles(written), ...warnings].filter(Boolean).map((text) => `[${text}]`);
-  return { text: [shown || "(no output)", ...notes, ...(note ? [note] : [])].join("\n"), ok: !failure };
+  return { text: [shown || NO_OUTPUT, ...notes, ...(note ? [note] : [])].join("\n"), ok: !failure };
 }
 
 /** The seconds that a call may take, and the words for having passed them. */

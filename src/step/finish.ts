@@ -1,8 +1,13 @@
 import { existsSync } from "node:fs";
+import { checkFindings, type Finding } from "../evidence/findings.js";
 import { ToolError } from "../run/errors.js";
 import type { Step } from "../run/step.js";
 import { resolvePath } from "../run/workspace.js";
+import { NO_OUTPUT } from "../sandbox/execution.js";
 import { type Attempt, type CallResult, exchanges, openTranscript } from "./transcript.js";
+
+/** Tools whose success says only that they did as they were told. */
+const TELL_NOTHING = /^(file_(write|edit|convert)|message_notify|plan_subtasks|finish_subtask)$/;
 
 /** Throws unless the step may say that it is done. */
 export function checkDone(step: Step, files: string[]): void {
@@ -13,6 +18,18 @@ export function checkDone(step: Step, files: string[]): void {
   const last = lastCommand(step.use(openTranscript).attempt);
   if (last?.outcome !== "ok")
     throw new ToolError(step.run.prompts.render(last ? "code#last-failed" : "code#ran-nothing"));
+}
+
+/**
+ * Throws if the report was written in the same turn as calls that had something to tell, since it is then a guess.
+ * It stands if it has findings and they all hold.
+ */
+export async function checkInformed(step: Step, findings: Finding[]): Promise<void> {
+  const turn = exchanges(step.use(openTranscript).attempt.turns.slice(-1));
+  const isNews = ({ call, result }: (typeof turn)[number]): boolean =>
+    result.outcome !== "ok" || !(TELL_NOTHING.test(call.name) || result.text.startsWith(NO_OUTPUT));
+  if (!turn.some(isNews) || (findings.length && !(await checkFindings(step, findings)).rejected.length)) return;
+  throw new ToolError(step.run.prompts.render("step#results-unseen"));
 }
 
 /** Those of these paths that exist where the step can see them, relative to the workspace. */

@@ -1,11 +1,14 @@
+import { isSmall } from "../model/window.js";
 import type { Prompts } from "../run/prompts.js";
-import type { Run } from "../run/run.js";
+import type { Step } from "../run/step.js";
 import { repeatedTool } from "./guards.js";
 import { subtasksOf } from "./notebook.js";
 import { type Attempt, effects, liveTurns } from "./transcript.js";
 
 /** What the next turn most needs to hear. It goes last in one request, and is never stored. */
-export function hintFor(attempt: Attempt, { prompts, settings }: Run, advice: string | undefined): string {
+export function hintFor(attempt: Attempt, { run, kind }: Step, advice: string | undefined): string {
+  const { prompts, settings } = run;
+  const small = isSmall(run, kind);
   const turns = liveTurns(attempt).length;
   const left = settings.maxTurns - turns;
   const tool = repeatedTool(attempt);
@@ -13,12 +16,12 @@ export function hintFor(attempt: Attempt, { prompts, settings }: Run, advice: st
     tool && prompts.render("step#repeating", { tool }),
     turns > 0 && left <= 2 && prompts.render("step#last-turns", { left }),
   ].filter(Boolean);
-  const usual = [advice, notebookHint(attempt, prompts) ?? (!advice && prompts.render("step#no-subtasks"))];
-  return (urgent.length ? urgent : usual.filter(Boolean)).join("\n");
+  const usual = [advice, notebookHint(attempt, prompts, small) ?? (!advice && prompts.render("step#no-subtasks"))];
+  return [...(urgent.length ? urgent : usual), small && prompts.render("step#one-call")].filter(Boolean).join("\n");
 }
 
-function notebookHint(attempt: Attempt, prompts: Prompts): string | undefined {
-  if (!attempt.turns.length) return prompts.render("step#first-turn");
+function notebookHint(attempt: Attempt, prompts: Prompts, small: boolean): string | undefined {
+  if (!attempt.turns.length) return prompts.render("step#first-turn", { small });
   const { finished, open } = subtasksOf(attempt);
   const [current, ...later] = open;
   if (!current) return finished.length ? prompts.render("step#all-finished") : undefined;

@@ -17,6 +17,15 @@ test("a direct answer to a goal with inputs is challenged once, and marked as un
   expect(result.report).toMatch(/unchecked/);
 });
 
+test.each([
+  "Here is the plan:\n```xml\n<create_plan><step><id>a</id></step></create_plan>\n```",
+  "I will now call create_plan with one step.",
+])("a plan that is only talked of is no answer: %j", async (talk) => {
+  const { run, model } = await harness({ plan: [say(talk), planOf(spec("a"))] });
+  expect(statuses(await run())).toEqual({ a: "done" });
+  expect(model.of("plan")[1].text).toContain("no usable call");
+});
+
 test("a plan of n one-turn steps costs n + 2 calls, and leaves its files and no key", async () => {
   const { run, model, read } = await harness({ plan: planOf(spec("a"), spec("b", "reasoning", ["a"])) });
   const result = await run();
@@ -187,3 +196,33 @@ test("a cap that is reached before any step is the only trouble that the report 
   const result = await run({ plan: { steps: [spec("a")] } });
   expect(new Set(codes(result))).toEqual(new Set(["budget", "unfinished-step", "no-evidence"]));
 });
+
+test("a model given for a misspelt role is warned of", async () => {
+  const { run } = await harness({ plan: say("Hello.") }, { roleModel: ["writter=large", "code=large"] });
+  expect((await run()).warnings).toEqual([{ code: "unknown-role", message: expect.stringMatching(/writter.*writer/) }]);
+});
+
+test("of many inputs, a step is told those that its task names, a few more, and how to find the rest", async () => {
+  const files = Object.fromEntries(Array.from({ length: 50 }, (_, n) => [`docs/note-${n + 10}.md`, "Text."]));
+  const step = spec("a", "file", [], { task: "Compare note-57.md with the others." });
+  const { run, model, dir } = await harness({ plan: planOf(step) }, {}, files);
+  await run({ inputs: [join(dir, "docs")] });
+  const { text } = model.of("a")[0];
+  expect(text.match(/(?<=inputs\/docs\/note-)\d+/g)).toEqual(["57", "10", "11", "12"]);
+  expect(text).toMatch(/46 more.*file_search/);
+});
+
+test.each([
+  [16_384, false, 5],
+  [16_385, undefined, 10],
+])(
+  "with a window of %i, parallel calls are %s and a search shows %i passages",
+  async (contextWindow, parallel, shown) => {
+    const files = Object.fromEntries(Array.from({ length: 12 }, (_, n) => [`docs/${n}.md`, `Mill ${n} grinds rye.`]));
+    const a = [use("file_search", { query: "rye" }), finish()];
+    const { run, model, dir } = await harness({ plan: planOf(spec("a")), a }, { contextWindow }, files);
+    await run({ inputs: [join(dir, "docs")] });
+    expect(model.of("a")[0].body.parallel_tool_calls).toBe(parallel);
+    expect(model.results("a")[0].match(/grinds rye/g)).toHaveLength(shown);
+  },
+);

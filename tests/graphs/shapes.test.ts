@@ -87,10 +87,14 @@ test("a blocked step of a sub-plan can be replaced, and what needed the sub-plan
   expect([result.status, statuses(result)]).toEqual(["done", { "part-x": "dropped", z: "done", other: "done" }]);
 });
 
-test("a saved template serves as a sub-plan, once an item", async () => {
+test("a saved template serves as a sub-plan, once an item, and broken ones beside it are passed over", async () => {
   const template = "parameters: {city: }\nsteps:\n  - {id: look, kind: file, task: 'Look at {{city}}.'}\n";
   const step = { ...map(["Lagos", "Lima"]), kind: "plan", template: "city", set: ["city={item}"] };
-  const { run, dir, calls } = await harness({ plan: planOf(step) }, {}, { "saved/city.yaml": template });
+  const { run, dir, calls } = await harness(
+    { plan: planOf(step) },
+    {},
+    { "saved/city.yaml": template, "saved/alias.yaml": "steps: *none", "saved/folder.yaml/x": "" },
+  );
   const { steps } = await run({}, { settings: { templates: join(dir, "saved") } });
   expect(steps.map(({ task }) => task)).toEqual(["Look at Lagos.", "Look at Lima."]);
   expect(calls("plan")).toEqual([1]);

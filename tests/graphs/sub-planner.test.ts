@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { finish, planOf, say, spec, together, use } from "../support/endpoint.js";
+import { finish, giveUp, planOf, say, spec, together, use } from "../support/endpoint.js";
 import { harness, statuses } from "./support.js";
 
 const sum = (n) => use("reasoning_calculate", { expression: `${n} + 1` });
@@ -94,6 +94,20 @@ test("calls of one turn that change things run in the order given, and finish_st
   const { run, read } = await oneStep("code", [turn]);
   expect((await run()).status).toBe("done");
   expect(read("workspace/log")).toBe("1\n2\n");
+});
+
+test("a report written beside a call whose result it has not seen goes back, unless its findings hold", async () => {
+  const product = shell("expr 6 '*' 7");
+  const found = (quote) => finish(`It is ${quote}.`, { findings: [{ claim: `It is ${quote}.`, quote }] });
+  const replies = [
+    together(product, finish("It is 41.")),
+    together(use("file_list"), giveUp("There is nothing.")),
+    together(product, found("43")),
+    together(product, found("42")),
+  ];
+  const { run, model } = await oneStep("code", replies);
+  expect((await run()).steps).toMatchObject([{ status: "done", summary: "It is 42." }]);
+  expect(model.results("a").filter((text) => /before you saw the results/.test(text))).toHaveLength(3);
 });
 
 test("done is refused for a missing file, for code that never ran, and after a failed command", async () => {

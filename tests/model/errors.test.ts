@@ -121,6 +121,16 @@ describe("adapting", () => {
     expect(bodies().slice(before).map(Object.keys)).toEqual([["model", "messages", "tools", "max_completion_tokens"]]);
   });
 
+  test.each([
+    ["prose up to the length limit", "I will call it. ", undefined],
+    ["thoughts up to the length limit", "<think>I will call it. ", "required"],
+  ])("a call is forced no more if that gave only prose: %s", async (_, content, choice) => {
+    const { ask, bodies } = await setUp([stream(delta({ content }), delta({}, "length")), say("Ok.")]);
+    expect(await ask({ mustCall: true })).toMatchObject({ cut: true });
+    await ask({ mustCall: true });
+    expect(bodies().map((body) => body.tool_choice)).toEqual(["required", choice]);
+  });
+
   test("a bound that is too high is lowered, not dropped", async () => {
     const { ask, bodies } = await setUp(
       [httpError(400, "Invalid max_tokens value, the valid range is [1, 8192]"), say("Ok.")],

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { findingSchema } from "../../src/evidence/findings.js";
 import { settleFindings } from "../../src/step/findings.js";
-import { checkDone, presentFiles } from "../../src/step/finish.js";
+import { checkDone, checkInformed, presentFiles } from "../../src/step/finish.js";
 import { defineTool } from "../tool.js";
 
 export const finishStep = defineTool({
@@ -17,6 +17,7 @@ export const finishStep = defineTool({
   }),
   async call({ status, summary, findings = [], files = [], replan, retry }, step) {
     if (status === "done") checkDone(step, files);
+    await checkInformed(step, findings);
     const settled = await settleFindings(step, findings, status === "done");
     if ("held" in settled) return { text: settled.complaint, effect: { held: settled.held } };
     const finish = { status, summary, files: presentFiles(step, files), replan: replan?.trim() || undefined, retry };

@@ -9,11 +9,10 @@ import { listFolder } from "../workspace/find.js";
 import { openLibrary, type Passage } from "./library.js";
 import { rank } from "./ranking.js";
 
-const SHOWN = 10;
 const GAPS_SHOWN = 10;
 
 /** The best passages for a query among the files at or under a path. Their files become sources. */
-export async function searchFiles(step: Step, query: string, given: string): Promise<string> {
+export async function searchFiles(step: Step, query: string, given: string, most = 10): Promise<string> {
   const { path } = resolvePath(step, given, "list");
   const { files, others } = listFolder(step.run.workspace, path, step);
   if (path !== "." && files.length === 0)
@@ -22,7 +21,7 @@ export async function searchFiles(step: Step, query: string, given: string): Pro
   if (step.visible?.some((each) => isUnder(path, each)) ?? true) step.touch("read", path);
   const library = step.run.use(openLibrary);
   const shelved = new Set(await library.refresh(files));
-  const passages = rank(library.postings, query, ({ file }) => shelved.has(file), SHOWN);
+  const passages = rank(library.postings, query, ({ file }) => shelved.has(file), most);
   for (const { path, doc } of new Set(passages.map(({ file }) => file))) if (doc) addFileSource(step, path, doc);
   const searched = count([...shelved].filter(({ doc }) => doc).length, "file");
   const gaps = [
