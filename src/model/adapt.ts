@@ -6,11 +6,13 @@ import type { EndpointError } from "./wire/errors.js";
 import type { RawReply } from "./wire/types.js";
 
 const BOUNDS = ["max_tokens", "max_completion_tokens", "max_output_tokens"];
+const CALL_RULES = ["tool_choice", "parallel_tool_calls", "response_format"];
 /** Everything that is sent and that a request can do without. */
 const OPTIONAL = [
   ...BOUNDS,
-  ...["tool_choice", "stream_options", "reasoning_effort", "reasoning_content", "reasoning_details", "extra_content"],
-  ...["parallel_tool_calls", "additionalProperties", "stream", "reasoning", "include", "store", "strict"],
+  ...CALL_RULES,
+  ...["stream_options", "reasoning_effort", "reasoning_content", "reasoning_details", "extra_content"],
+  ...["additionalProperties", "stream", "reasoning", "include", "store", "strict"],
 ];
 const ESSENTIAL = ["model", "messages", "input", "role", "content", "tools", "type", "name", "properties"];
 
@@ -43,8 +45,7 @@ export function adapt(memory: Memory, error: EndpointError, { request }: Outgoin
     (name) => sent.includes(`"${name}":`) && names(text, name),
   );
   const refusesTools = request.tools && (error.param === "tools" || NO_TOOLS.test(text));
-  if (refusesTools && name !== "tool_choice" && name !== "parallel_tool_calls")
-    return remember(memory.needs, "text-tools");
+  if (refusesTools && !CALL_RULES.includes(name ?? "")) return remember(memory.needs, "text-tools");
   if (!name) return undefined;
   const longest = BOUNDS.includes(name) ? lowerBound(text, boundIn(error)) : undefined;
   if (!longest) return remember(memory.refused, name);
@@ -53,11 +54,13 @@ export function adapt(memory: Memory, error: EndpointError, { request }: Outgoin
 }
 
 /**
- * llama.cpp's server enforces `tool_choice: "required"` by forbidding the reply to end before a call in the template's
- * own form. A model that prints its call in another form then writes on until the length limit, at every turn.
+ * Learns from text that came in place of a call. llama.cpp's server enforces `tool_choice: "required"` by forbidding
+ * the reply to end before a call in its template's form, so a model that prints its call writes on to the length limit.
  */
-export function couldNotStop({ mustCall }: ModelRequest, { cut, calls, content }: RawReply): boolean {
-  return !!mustCall && cut && !calls.length && !!withoutReasoning(content).trim();
+export function adaptToReply(memory: Memory, { mustCall, oneCall }: ModelRequest, reply: RawReply): void {
+  if (!mustCall || reply.calls.length || !withoutReasoning(reply.content).trim()) return;
+  if (oneCall) memory.needs.add("call-schema");
+  else if (reply.cut) memory.refused.add("tool_choice");
 }
 
 /** The bound on the reply that a refused request held, or 0. */

@@ -1,5 +1,5 @@
 import type { Run } from "../run/run.js";
-import { adapt, boundIn, couldNotStop } from "./adapt.js";
+import { adapt, adaptToReply, boundIn } from "./adapt.js";
 import { callOnce } from "./call.js";
 import { faultOf, statedWindow } from "./faults.js";
 import { memoryOf } from "./memory.js";
@@ -34,7 +34,7 @@ export async function converse(run: Run, target: Target, { request, text, patien
     if (shrinks > MOST_SHRINKS) throw overflow(target, sent.tokens, sent.window);
     try {
       const raw = await withRetries(run, target, { phase, step, patience }, () => callOnce(run, target, sent, text));
-      if (couldNotStop(request, raw)) memoryOf(run, target).refused.add("tool_choice");
+      adaptToReply(memoryOf(run, target), request, raw);
       if (!(await wasCutSilently(run, target, sent, raw))) return readReply(run, request, raw, target.name);
       shrinks++;
     } catch (error) {

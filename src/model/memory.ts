@@ -15,7 +15,7 @@ export interface Memory {
   scale?: number;
 }
 
-export type Need = "text-tools" | "alternation" | "no-system" | "responses" | "reasoning-field";
+export type Need = "text-tools" | "alternation" | "no-system" | "responses" | "reasoning-field" | "call-schema";
 
 export function memoryOf(run: Run, target: Target): Memory {
   const memories = run.shared.use(openMemories);

@@ -1,6 +1,7 @@
 import { profileInputs } from "../documents/profile.js";
 import { estimateTokens } from "../model/tokens.js";
 import type { Message } from "../model/types.js";
+import { isSmall } from "../model/window.js";
 import { fitReports } from "../report/knowledge.js";
 import { shorten } from "../run/output.js";
 import type { Run } from "../run/run.js";
@@ -29,17 +30,22 @@ export async function updateSteps(run: Run, plan: Plan, offer: Offer): Promise<{
     return [...first, ...(from < 0 ? [] : earlier.slice(from).flat()), ...asked];
   }
 
-  return askPlanner(run, { phase: "update", tools: [tool], mustCall: true }, build, (reply) => {
-    if (!reply.calls.length) return run.prompts.render("plan#no-call", { tool: tool.name });
-    const read = readPlanCall(run, reply, tool);
-    const revised = "spec" in read ? reviseSteps(plan.steps, read.spec.steps, offer) : undefined;
-    const faults = "fault" in read ? read.fault : describeFaults(revised?.faults ?? []);
-    if (faults || !revised) return run.prompts.render("plan#invalid", { faults, tool: tool.name });
-    const steps = revised.steps.map((step) =>
-      plan.steps.some((old) => old.id === step.id && hasEnded(old)) ? { ...step, told: true } : step,
-    );
-    return { steps, turn: [...asked, ...answered(reply, run.prompts.render("update#accepted"))] };
-  });
+  return askPlanner(
+    run,
+    { phase: "update", tools: [tool], mustCall: true, oneCall: isSmall(run, "planner") },
+    build,
+    (reply) => {
+      if (!reply.calls.length) return run.prompts.render("plan#no-call", { tool: tool.name });
+      const read = readPlanCall(run, reply, tool);
+      const revised = "spec" in read ? reviseSteps(plan.steps, read.spec.steps, offer) : undefined;
+      const faults = "fault" in read ? read.fault : describeFaults(revised?.faults ?? []);
+      if (faults || !revised) return run.prompts.render("plan#invalid", { faults, tool: tool.name });
+      const steps = revised.steps.map((step) =>
+        plan.steps.some((old) => old.id === step.id && hasEnded(old)) ? { ...step, told: true } : step,
+      );
+      return { steps, turn: [...asked, ...answered(reply, run.prompts.render("update#accepted"))] };
+    },
+  );
 }
 
 /** What has happened since the last turn, and where the plan stands. Members of a map stand as their group. */

@@ -1,5 +1,4 @@
 import { existsSync } from "node:fs";
-import { checkFindings, type Finding } from "../evidence/findings.js";
 import { ToolError } from "../run/errors.js";
 import type { Step } from "../run/step.js";
 import { resolvePath } from "../run/workspace.js";
@@ -20,16 +19,16 @@ export function checkDone(step: Step, files: string[]): void {
     throw new ToolError(step.run.prompts.render(last ? "code#last-failed" : "code#ran-nothing"));
 }
 
-/**
- * Throws if the report was written in the same turn as calls that had something to tell, since it is then a guess.
- * It stands if it has findings and they all hold.
- */
-export async function checkInformed(step: Step, findings: Finding[]): Promise<void> {
+/** A report written in the same turn as calls that had something to tell is a guess at their results. */
+export function warnIfGuessed(step: Step): void {
   const turn = exchanges(step.use(openTranscript).attempt.turns.slice(-1));
   const isNews = ({ call, result }: (typeof turn)[number]): boolean =>
     result.outcome !== "ok" || !(TELL_NOTHING.test(call.name) || result.text.startsWith(NO_OUTPUT));
-  if (!turn.some(isNews) || (findings.length && !(await checkFindings(step, findings)).rejected.length)) return;
-  throw new ToolError(step.run.prompts.render("step#results-unseen"));
+  if (!turn.some(isNews)) return;
+  step.run.warn(
+    "unseen-result",
+    `Step ${step.id} wrote its result before it saw the output of its last calls, so that result may be a guess.`,
+  );
 }
 
 /** Those of these paths that exist where the step can see them, relative to the workspace. */

@@ -213,16 +213,14 @@ test("of many inputs, a step is told those that its task names, a few more, and 
 });
 
 test.each([
-  [16_384, false, 5],
-  [16_385, undefined, 10],
-])(
-  "with a window of %i, parallel calls are %s and a search shows %i passages",
-  async (contextWindow, parallel, shown) => {
-    const files = Object.fromEntries(Array.from({ length: 12 }, (_, n) => [`docs/${n}.md`, `Mill ${n} grinds rye.`]));
-    const a = [use("file_search", { query: "rye" }), finish()];
-    const { run, model, dir } = await harness({ plan: planOf(spec("a")), a }, { contextWindow }, files);
-    await run({ inputs: [join(dir, "docs")] });
-    expect(model.of("a")[0].body.parallel_tool_calls).toBe(parallel);
-    expect(model.results("a")[0].match(/grinds rye/g)).toHaveLength(shown);
-  },
-);
+  [16_384, { parallel_tool_calls: false }, 5],
+  [16_385, { tool_choice: "required" }, 10],
+])("with a window of %i, a step is sent %j and a search shows %i passages", async (contextWindow, rules, shown) => {
+  const files = Object.fromEntries(Array.from({ length: 12 }, (_, n) => [`docs/${n}.md`, `Mill ${n} grinds rye.`]));
+  const a = [use("file_search", { query: "rye" }), finish()];
+  const { run, model, dir } = await harness({ plan: planOf(spec("a")), a }, { contextWindow }, files);
+  await run({ inputs: [join(dir, "docs")] });
+  const { tool_choice, parallel_tool_calls } = model.of("a")[0].body;
+  expect({ tool_choice, parallel_tool_calls }).toEqual(rules);
+  expect(model.results("a")[0].match(/grinds rye/g)).toHaveLength(shown);
+});

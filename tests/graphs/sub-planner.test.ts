@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { finish, giveUp, planOf, say, spec, together, use } from "../support/endpoint.js";
+import { finish, planOf, say, spec, together, use } from "../support/endpoint.js";
 import { harness, statuses } from "./support.js";
 
 const sum = (n) => use("reasoning_calculate", { expression: `${n} + 1` });
@@ -96,18 +96,14 @@ test("calls of one turn that change things run in the order given, and finish_st
   expect(read("workspace/log")).toBe("1\n2\n");
 });
 
-test("a report written beside a call whose result it has not seen goes back, unless its findings hold", async () => {
-  const product = shell("expr 6 '*' 7");
-  const found = (quote) => finish(`It is ${quote}.`, { findings: [{ claim: `It is ${quote}.`, quote }] });
-  const replies = [
-    together(product, finish("It is 41.")),
-    together(use("file_list"), giveUp("There is nothing.")),
-    together(product, found("43")),
-    together(product, found("42")),
-  ];
-  const { run, model } = await oneStep("code", replies);
-  expect((await run()).steps).toMatchObject([{ status: "done", summary: "It is 42." }]);
-  expect(model.results("a").filter((text) => /before you saw the results/.test(text))).toHaveLength(3);
+test.each([
+  ["printed something", "expr 6 '*' 7", [], true],
+  ["printed what its finding quotes", "expr 6 '*' 7", [{ claim: "It is 42.", quote: "42" }], false],
+  ["printed nothing", "touch made", [], false],
+])("a result written beside a command that %s", async (_, command, findings, isGuess) => {
+  const { run } = await oneStep("code", [together(shell(command), finish("It is 42.", { findings }))]);
+  const { status, report } = await run();
+  expect([status, report.includes("may be a guess")]).toEqual(["done", isGuess]);
 });
 
 test("done is refused for a missing file, for code that never ran, and after a failed command", async () => {

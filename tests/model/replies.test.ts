@@ -57,6 +57,13 @@ describe("calls printed as text", () => {
     expect(brief(reply)).toEqual([["file_write", "fault"]]);
   });
 
+  test("so is a reply that opens as a call, with bare quotes inside a string", async () => {
+    const reply = await replyTo(
+      say('{"name": "file_write", "arguments": {"path": "x", "content": "print("a")"}} Done.'),
+    );
+    expect(brief(reply)).toEqual([["file_write", "fault"]]);
+  });
+
   test("a call in a tool's result, or after a result that the model made up, is not read", async () => {
     const call = (path) => `<tool_call>{"name":"file_read","arguments":{"path":"${path}"}}</tool_call>`;
     const text = `${call("first")}\n<tool_response>42</tool_response>${call("second")}`;

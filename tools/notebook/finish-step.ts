@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { findingSchema } from "../../src/evidence/findings.js";
 import { settleFindings } from "../../src/step/findings.js";
-import { checkDone, checkInformed, presentFiles } from "../../src/step/finish.js";
+import { checkDone, presentFiles, warnIfGuessed } from "../../src/step/finish.js";
 import { defineTool } from "../tool.js";
 
 export const finishStep = defineTool({
@@ -17,9 +17,9 @@ export const finishStep = defineTool({
   }),
   async call({ status, summary, findings = [], files = [], replan, retry }, step) {
     if (status === "done") checkDone(step, files);
-    await checkInformed(step, findings);
     const settled = await settleFindings(step, findings, status === "done");
     if ("held" in settled) return { text: settled.complaint, effect: { held: settled.held } };
+    if (status === "done" && !(findings.length && settled.dropped === 0)) warnIfGuessed(step);
     const finish = { status, summary, files: presentFiles(step, files), replan: replan?.trim() || undefined, retry };
     return { text: `The step is reported as ${status}.`, effect: { finish, evidence: settled.evidence } };
   },

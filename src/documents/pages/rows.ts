@@ -13,8 +13,10 @@ const FIGURE = /^[-+−(]?\p{Sc}?\s?[-−(]?\d[\d.,'\s]*\)?(%|\p{Sc}|[A-Z]{3})?\
 export function checkedLayout({ markdown, text, textItems, width, pageNum }: ParsedPage): string {
   const asPrinted = text.replace(/\n{3,}/g, "\n\n");
   if (!text.trim() || bare(markdown).length < 0.95 * bare(text).length) return asPrinted;
-  const flowed = markdown.replace(/^-{3,}$\n*/gm, "").replace(/\\([*_])/g, "$1");
   const rows = rowsOf(textItems);
+  const flowed = withoutFalseTables(markdown, rows)
+    .replace(/^-{3,}$\n*/gm, "")
+    .replace(/\\([*_])/g, "$1");
   const hasColumns = rows.flat().filter((cell) => isProse(cell) && cell.x > 0.3 * width).length >= 3;
   const isKept = pairsIn(flowed);
   const isInHeader = runIntoHeader(flowed);
@@ -30,6 +32,17 @@ export function checkedLayout({ markdown, text, textItems, width, pageNum }: Par
   const dropped = rows.flat().filter(({ text }) => /^\d+$/.test(text) && !digits.has(text));
   const lines = torn.map((row) => row.join(" | "));
   return paragraphs(flowed, ...dropped.map(({ text }) => text), listUnder("Rows of figures, as printed:", lines));
+}
+
+/** Lines whose spaces happen to align are taken for a table. Its header is then one unbroken run of words on the page. */
+function withoutFalseTables(markdown: string, rows: Cell[][]): string {
+  const runs = new Set(rows.flat().map(({ text }) => bare(text)));
+  const cellsIn = (line: string): string[] => line.split(/(?<!\\)\|/).flatMap((cell) => cell.trim() || []);
+  return markdown.replace(/^\|.*\n\|-.*(?:\n\|.*)*/gm, (table) => {
+    const [header = [], , ...body] = table.split("\n").map(cellsIn);
+    const isFalse = header.length > 1 && runs.has(bare(header.join("")));
+    return isFalse ? paragraphs(...[header, ...body].map((cells) => cells.join(" "))) : table;
+  });
 }
 
 /** Tells whether a figure follows its left neighbour in the Markdown, or fills a cell in that one's row. */

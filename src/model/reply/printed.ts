@@ -18,6 +18,7 @@ const ARGUMENT_TAG =
   /<(?:parameter=|parameter name="|arg_key>)([\w-]+)(?:<\/arg_key>\s*<arg_value)?"?>\n?([\s\S]*?)\n?<\/(?:parameter|arg_value)>/g;
 /** A tool's name right before its arguments: `name(`, `name[ARGS]`, or a line with the name and then a fence. */
 const NAME_BEFORE = /([\w-]+)[`*:]*\s*(?:\(|\[ARGS]|```\w*)?\s*$/;
+const OPENS_AS_CALL = /^\s*(?:```\w*\s*)?\{\s*"name"\s*:\s*"([\w-]+)"\s*,\s*"arguments"\s*:\s*/;
 
 /**
  * The calls that a model printed in its own reply. With `aloneOnly`, for a reply that is itself a document, a call
@@ -26,7 +27,7 @@ const NAME_BEFORE = /([\w-]+)[`*:]*\s*(?:\(|\[ARGS]|```\w*)?\s*$/;
 export function printedCalls(text: string, tools: ToolSpec[], aloneOnly: boolean): Printed | undefined {
   // What follows a result that the model made up rests on nothing.
   const own = text.replace(/(?<=<\/tool_call>\s*)<tool_response>[\s\S]*/, "");
-  const printed = tagged(own, tools) ?? untagged(own, tools);
+  const printed = tagged(own, tools) ?? broken(own, tools) ?? untagged(own, tools);
   return printed && !(aloneOnly && printed.content) ? printed : undefined;
 }
 
@@ -53,6 +54,13 @@ function callsInTag(inner: string, tools: ToolSpec[]): RawCall[] {
   if (found[0]?.start !== inner.search(/[[{]/)) return named ? [{ name: named, args: inner }] : [];
   const calls = found.flatMap(({ value }) => namedCalls(value, true));
   return calls.length ? calls : (untagged(inner, tools)?.calls ?? []);
+}
+
+/** A reply that opens as a call of an offered tool is one, so that the model is told what is wrong with its JSON. */
+function broken(text: string, tools: ToolSpec[]): Printed | undefined {
+  const [opening = "", name = ""] = OPENS_AS_CALL.exec(text) ?? [];
+  if (!tools.some((tool) => tool.name === name) || findJson(text)[0]?.start === text.indexOf("{")) return undefined;
+  return { content: "", calls: [{ name, args: text.slice(opening.length) }] };
 }
 
 function untagged(text: string, tools: ToolSpec[]): Printed | undefined {

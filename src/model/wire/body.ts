@@ -1,7 +1,7 @@
 import { isRecord } from "../../run/record.js";
 import type { Memory } from "../memory.js";
 import type { Endpoint } from "../targets.js";
-import type { Message } from "../types.js";
+import type { Message, ModelRequest } from "../types.js";
 import { contentOf, toDefinition, toLangChain } from "./langchain.js";
 import type { Exchange } from "./types.js";
 
@@ -18,8 +18,7 @@ export function chatBody(endpoint: Endpoint, memory: Memory, { request, limit }:
     model: endpoint.name,
     messages: request.messages.map((message) => chatMessage(message, memory)),
     tools: pruned(request.tools?.map(toDefinition), refused),
-    tool_choice: request.tools && request.mustCall ? "required" : undefined,
-    parallel_tool_calls: request.tools && request.oneCall ? false : undefined,
+    ...callRules(request, memory.needs.has("call-schema")),
     reasoning_effort: endpoint.effort,
     ...(bound && { [bound]: limit }),
     stream: true,
@@ -41,14 +40,30 @@ export async function responsesBody(
     model: endpoint.name,
     input: convertMessagesToResponsesInput({ messages, zdrEnabled: true, model: endpoint.name }),
     tools: pruned(tools, refused),
-    tool_choice: request.tools && request.mustCall ? "required" : undefined,
-    parallel_tool_calls: request.tools && request.oneCall ? false : undefined,
+    ...callRules(request),
     reasoning: endpoint.effort && { effort: endpoint.effort },
     max_output_tokens: limit,
     store: false,
     include: ["reasoning.encrypted_content"],
     stream: true,
   });
+}
+
+/**
+ * A small model is not sent `tool_choice`: it often prints its call as text, and llama.cpp's server then lets it never
+ * stop. Once it has failed to call, a schema holds its whole reply to one call, which is read like any printed one.
+ */
+function callRules({ tools, mustCall, oneCall }: ModelRequest, held = false): Body {
+  if (!tools || !mustCall) return {};
+  if (!oneCall) return { tool_choice: "required" };
+  if (!held) return { parallel_tool_calls: false };
+  const anyOf = tools.map(({ name, parameters }) => ({
+    type: "object",
+    properties: { name: { enum: [name] }, arguments: parameters },
+    required: ["name", "arguments"],
+    additionalProperties: false,
+  }));
+  return { response_format: { type: "json_schema", json_schema: { name: "call", schema: { anyOf } } } };
 }
 
 function chatMessage(message: Message, { refused, needs }: Memory): Body {

@@ -69,6 +69,15 @@ test("nor is a first row of words, where the library has run it in", () => {
   expect(checkedLayout({ markdown, text, textItems, width: 600, pageNum: 1 })).toBe(text);
 });
 
+test("lines of prose whose spaces align are not left as a table", () => {
+  const lines = ["Which carrier owes the most?", "Cedar owes us more than any."];
+  const textItems = lines.map((text, at) => ({ x: 60, y: 80 + 30 * at, text, width: 200, height: 10 }));
+  const markdown =
+    "| Which | carrier | owes the most? |\n|---|---|---|\n| Cedar | owes us | more than any. |\n|  |  |  |";
+  const page = { markdown, text: lines.join("\n"), textItems, width: 600, pageNum: 1 };
+  expect(checkedLayout(page)).toBe(lines.join("\n\n"));
+});
+
 test("in a scanned table an empty cell keeps its place", async () => {
   const rows = [
     ["Item", "2024", "2023"],
