@@ -54,13 +54,13 @@ export function adapt(memory: Memory, error: EndpointError, { request }: Outgoin
 }
 
 /**
- * Learns from text that came in place of a call. llama.cpp's server enforces `tool_choice: "required"` by forbidding
- * the reply to end before a call in its template's form, so a model that prints its call writes on to the length limit.
+ * Learns from text that came in place of a call, and returns the name of what changes. Under `tool_choice`, llama.cpp's
+ * server lets no reply end before a call in its template's form, so a model that prints its call writes on to the limit.
  */
-export function adaptToReply(memory: Memory, { mustCall, oneCall }: ModelRequest, reply: RawReply): void {
-  if (!mustCall || reply.calls.length || !withoutReasoning(reply.content).trim()) return;
-  if (oneCall) memory.needs.add("call-schema");
-  else if (reply.cut) memory.refused.add("tool_choice");
+export function adaptToReply(memory: Memory, { mustCall, oneCall }: ModelRequest, reply: RawReply): string | undefined {
+  if (!mustCall || reply.calls.length || !withoutReasoning(reply.content).trim()) return undefined;
+  if (oneCall) return memory.needs.has("call-schema") ? undefined : remember(memory.needs, "call-schema");
+  return reply.cut ? remember(memory.refused, "tool_choice") : undefined;
 }
 
 /** The bound on the reply that a refused request held, or 0. */

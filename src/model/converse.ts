@@ -34,9 +34,14 @@ export async function converse(run: Run, target: Target, { request, text, patien
     if (shrinks > MOST_SHRINKS) throw overflow(target, sent.tokens, sent.window);
     try {
       const raw = await withRetries(run, target, { phase, step, patience }, () => callOnce(run, target, sent, text));
-      adaptToReply(memoryOf(run, target), request, raw);
-      if (!(await wasCutSilently(run, target, sent, raw))) return readReply(run, request, raw, target.name);
-      shrinks++;
+      if (await wasCutSilently(run, target, sent, raw)) {
+        shrinks++;
+        continue;
+      }
+      const reply = readReply(run, request, raw, target.name);
+      const change = adaptToReply(memoryOf(run, target), request, raw);
+      // Prose that stayed in the history would have a small model take its own guesses for results.
+      if (change !== "call-schema" || reply.calls.length) return reply;
     } catch (error) {
       if (!(error instanceof EndpointError)) throw error;
       const fault = faultOf(error);

@@ -10,13 +10,14 @@ const TELL_NOTHING = /^(file_(write|edit|convert)|message_notify|plan_subtasks|f
 
 /** Throws unless the step may say that it is done. */
 export function checkDone(step: Step, files: string[]): void {
-  const missing = files.filter((file) => !presentFiles(step, [file]).length);
-  if (missing.length)
-    throw new ToolError(step.run.prompts.render("step#files-missing", { missing: missing.join(", ") }));
-  if (!step.mustRun) return;
+  const { prompts } = step.run;
   const last = lastCommand(step.use(openTranscript).attempt);
-  if (last?.outcome !== "ok")
-    throw new ToolError(step.run.prompts.render(last ? "code#last-failed" : "code#ran-nothing"));
+  const missing = files.filter((file) => !presentFiles(step, [file]).length).join(", ");
+  const faults = [
+    step.mustRun && last?.outcome !== "ok" && prompts.render(last ? "code#last-failed" : "code#ran-nothing"),
+    missing && prompts.render("step#files-missing", { missing }),
+  ].filter(Boolean);
+  if (faults.length) throw new ToolError(faults.join("\n"));
 }
 
 /** A report written in the same turn as calls that had something to tell is a guess at their results. */

@@ -131,12 +131,12 @@ describe("adapting", () => {
     expect(bodies().map((body) => body.tool_choice)).toEqual(["required", choice]);
   });
 
-  test("a small model that talks instead of calling is held to a schema, for as long as the endpoint takes one", async () => {
+  test("a small model that talks instead of calling is asked again with a schema, for as long as the endpoint takes one", async () => {
     const printed = say('{"name":"file_list","arguments":{}}');
     const replies = [say("It is 42."), printed, httpError(400, "response_format is not supported"), printed];
     const { ask, bodies } = await setUp(replies);
     const names = async () => (await ask({ mustCall: true, oneCall: true })).calls.map(({ name }) => name);
-    expect([await names(), await names(), await names()]).toEqual([[], ["file_list"], ["file_list"]]);
+    expect([await names(), await names()]).toEqual([["file_list"], ["file_list"]]);
     expect(bodies().map((body) => "response_format" in body)).toEqual([false, true, true, false]);
     const { tools, response_format: format } = bodies()[1];
     expect(format.json_schema.schema.anyOf.map(({ properties }) => properties)).toEqual(

@@ -18,7 +18,7 @@ export function chatBody(endpoint: Endpoint, memory: Memory, { request, limit }:
     model: endpoint.name,
     messages: request.messages.map((message) => chatMessage(message, memory)),
     tools: pruned(request.tools?.map(toDefinition), refused),
-    ...callRules(request, memory.needs.has("call-schema")),
+    ...callRules(request, memory.needs.has("call-schema") && !refused.has("response_format")),
     reasoning_effort: endpoint.effort,
     ...(bound && { [bound]: limit }),
     stream: true,
