@@ -13,8 +13,9 @@ export function readyForSteps(run: Run, kinds: Kind[]): void {
   if (kinds.some(({ name }) => name === "code")) describePython(run).catch(() => undefined);
   later(run, PLANNING_MS, () => {
     run.prompts.prepare("step#brief", "step#first-turn");
-    const tools = kinds.flatMap(({ toolkits }) => toolkits.flatMap((toolkit) => toolkit.tools));
-    for (const tool of [...tools, ...notebookTools]) specOfTool(tool, run);
+    for (const { name, toolkits } of kinds) {
+      for (const tool of [...toolkits.flatMap(({ tools }) => tools), ...notebookTools]) specOfTool(tool, run, name);
+    }
   });
 }
 

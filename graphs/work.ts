@@ -112,7 +112,7 @@ export class Work {
         phase: "step",
         step: step.id,
         messages,
-        tools: this.#tools.map((tool) => specOfTool(tool, run)),
+        tools: this.#tools.map((tool) => specOfTool(tool, run, step.kind)),
         mustCall: true,
         // A small model would write every call at once, each resting on a guess at the result before it.
         oneCall: isSmall(run, step.kind),

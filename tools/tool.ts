@@ -1,6 +1,8 @@
 import type { z } from "zod";
+import { propertiesOf } from "../src/model/reply/arguments.js";
 import { parametersOf } from "../src/model/spec.js";
 import type { JsonSchema, ToolSpec } from "../src/model/types.js";
+import { isSmall } from "../src/model/window.js";
 import type { Run } from "../src/run/run.js";
 import type { Step } from "../src/run/step.js";
 import type { Effect } from "../src/step/transcript.js";
@@ -19,6 +21,8 @@ export interface Tool<Schema extends z.ZodType = z.ZodType> {
   schema: Schema;
   /** What the model is shown, where that is not `schema`. */
   parameters?: JsonSchema;
+  /** Optional arguments that a small model is not shown, since it would fill in every one. */
+  rare?: string[];
   /** It changes something: it runs in the order given, and is not run again after a crash cut it short. */
   changes?: boolean;
   call(args: z.output<Schema>, step: Step): Promise<ToolResult | string>;
@@ -37,13 +41,15 @@ export function defineTool<Schema extends z.ZodType>(tool: Tool<Schema>): Tool<S
   return tool;
 }
 
-/** A tool as the model is shown it. */
-export function specOfTool(tool: Tool, run: Run): ToolSpec {
+/** A tool as the model of this kind of step is shown it. */
+export function specOfTool(tool: Tool, run: Run, kind: string): ToolSpec {
   const specs = run.shared.use(openSpecs);
-  const { name, description, schema, parameters } = tool;
+  const { name, description, schema, parameters, rare } = tool;
   const spec = specs.get(tool) ?? { name, description, parameters: parameters ?? parametersOf(schema) };
   specs.set(tool, spec);
-  return spec;
+  if (!rare || !isSmall(run, kind)) return spec;
+  const usual = Object.entries(propertiesOf(spec.parameters)).filter(([argument]) => !rare.includes(argument));
+  return { ...spec, parameters: { ...spec.parameters, properties: Object.fromEntries(usual) } };
 }
 
 function openSpecs(): WeakMap<Tool, ToolSpec> {

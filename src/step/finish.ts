@@ -1,10 +1,12 @@
 import { existsSync } from "node:fs";
 import { ToolError } from "../run/errors.js";
-import type { Step } from "../run/step.js";
+import { type Step, touchesOf } from "../run/step.js";
 import { resolvePath } from "../run/workspace.js";
 import { NO_OUTPUT } from "../sandbox/execution.js";
+import { notebookOf } from "../sandbox/notebook.js";
 import { type Attempt, type CallResult, exchanges, openTranscript } from "./transcript.js";
 
+const MOST_MADE = 20;
 /** Tools whose success says only that they did as they were told. */
 const TELL_NOTHING = /^(file_(write|edit|convert)|message_notify|plan_subtasks|finish_subtask)$/;
 
@@ -44,6 +46,13 @@ export function presentFiles(step: Step, files: string[]): string[] {
     }
   });
   return [...new Set(present)];
+}
+
+/** What the step has saved in its own folder, less the notebook, which is handed on by itself. */
+export function filesMade(step: Step): string[] {
+  const written = touchesOf(step.run.folder, step.id).flatMap(({ how, path }) => (how === "write" ? path : []));
+  const own = written.filter((path) => path.startsWith(`${step.out}/`) && path !== notebookOf(step));
+  return presentFiles(step, own).slice(0, MOST_MADE);
 }
 
 /** The result of the last command that ran, or may have. */

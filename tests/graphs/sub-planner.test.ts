@@ -144,3 +144,16 @@ test("a message reaches the user as an event", async () => {
   await run();
   expect(events).toContainEqual(expect.objectContaining({ type: "notice", step: "a", text: "Half way." }));
 });
+
+test("a small model is not asked for files, and those that it saved are handed on", async () => {
+  const replies = [shell("echo 1 > out/a/kept.csv; echo 2 > out/a/gone.csv"), shell("rm out/a/gone.csv"), finish()];
+  const { run, model } = await oneStep("code", replies, { contextWindow: 16_384 });
+  expect((await run()).steps[0].files).toEqual(["out/a/kept.csv"]);
+  const shown = model.of("a")[0].body.tools.find((tool) => tool.function.name === "finish_step").function;
+  expect(Object.keys(shown.parameters.properties)).toEqual(["status", "summary", "findings"]);
+});
+
+test("a reason to replan that says there is none calls no planner", async () => {
+  const { run, calls } = await oneStep("file", [finish("Done.", { replan: "None." })]);
+  expect([(await run()).status, ...calls("update")]).toEqual(["done", 0]);
+});

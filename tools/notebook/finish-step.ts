@@ -1,8 +1,11 @@
 import { z } from "zod";
 import { findingSchema } from "../../src/evidence/findings.js";
+import { isSmall } from "../../src/model/window.js";
 import { settleFindings } from "../../src/step/findings.js";
-import { checkDone, presentFiles, warnIfGuessed } from "../../src/step/finish.js";
+import { checkDone, filesMade, presentFiles, warnIfGuessed } from "../../src/step/finish.js";
 import { defineTool } from "../tool.js";
+
+const NO_REASON = /^\s*(none|no|n\/a|null|false)?\.?\s*$/i;
 
 export const finishStep = defineTool({
   name: "finish_step",
@@ -15,12 +18,20 @@ export const finishStep = defineTool({
     replan: z.string().optional().describe("Only if the overall plan must change: why"),
     retry: z.boolean().optional().describe("false if trying again is useless"),
   }),
-  async call({ status, summary, findings = [], files = [], replan, retry }, step) {
+  rare: ["files", "replan", "retry"],
+  async call({ status, summary, findings = [], files: named, replan, retry }, step) {
+    const files = named ?? (isSmall(step.run, step.kind) ? filesMade(step) : []);
     if (status === "done") checkDone(step, files);
     const settled = await settleFindings(step, findings, status === "done");
     if ("held" in settled) return { text: settled.complaint, effect: { held: settled.held } };
     if (status === "done" && !(findings.length && settled.dropped === 0)) warnIfGuessed(step);
-    const finish = { status, summary, files: presentFiles(step, files), replan: replan?.trim() || undefined, retry };
+    const finish = {
+      status,
+      summary,
+      files: presentFiles(step, files),
+      replan: NO_REASON.test(replan ?? "") ? undefined : replan?.trim(),
+      retry,
+    };
     return { text: `The step is reported as ${status}.`, effect: { finish, evidence: settled.evidence } };
   },
 });

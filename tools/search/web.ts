@@ -14,5 +14,6 @@ export const searchWeb = defineTool({
     until: z.string().optional().describe("Published up to, YYYY-MM-DD"),
     language: z.string().optional().describe("Such as de, if not English"),
   }),
+  rare: ["domains", "excludeDomains", "since", "until", "language"],
   call: (args, step) => runSearch(step, args),
 });
