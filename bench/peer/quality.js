@@ -15,6 +15,7 @@ import { createDeepAgent, LocalShellBackend } from "deepagents";
 import { Agent, fetch } from "undici";
 import { evaluate } from "../../dist/src/eval/evaluate.js";
 import { renderScore, renderSummary } from "../../dist/src/eval/render.js";
+import { SMALL_WINDOW } from "../../dist/src/model/window.js";
 import { Pause } from "../../dist/src/run/errors.js";
 import { RunFolder } from "../../dist/src/run/folder.js";
 import { copyInputs } from "../../dist/src/run/inputs.js";
@@ -22,6 +23,7 @@ import { Run } from "../../dist/src/run/run.js";
 import { Scope } from "../../dist/src/run/scope.js";
 import { settingsSchema } from "../../dist/src/run/settings.js";
 import { Step } from "../../dist/src/run/step.js";
+import { LONGEST_TIMER_MS } from "../../dist/src/run/timeout.js";
 import { runCommand } from "../../dist/src/sandbox/command.js";
 import { describePython } from "../../dist/src/sandbox/python.js";
 
@@ -103,8 +105,10 @@ async function converse(step, content) {
   const model = new ChatOpenAICompletions({
     model: flags.model,
     apiKey: process.env.OPENAI_API_KEY ?? "none",
-    timeout: 2 ** 31 - 1,
+    timeout: LONGEST_TIMER_MS,
     maxRetries: 2,
+    // As our own steps ask of a small model.
+    modelKwargs: Number(flags["context-window"]) <= SMALL_WINDOW ? { parallel_tool_calls: false } : {},
     configuration: { baseURL: process.env.OPENAI_BASE_URL, fetch, fetchOptions: { dispatcher } },
   });
   Object.defineProperty(model, "profile", { value: { maxInputTokens: Number(flags["context-window"]) } });

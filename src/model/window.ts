@@ -6,7 +6,7 @@ import { idOf, type Target, targetOf } from "./targets.js";
 const FILE = "windows.json";
 const ASSUMED = 128_000;
 const SMALLEST = 1024;
-const SMALL = 16_384;
+export const SMALL_WINDOW = 16_384;
 
 /** By target: the window learned, and the setting under which it was. */
 type Stored = Record<string, { learned: number; given?: number }>;
@@ -20,7 +20,7 @@ export function windowOf(run: Run, target: Target): number {
 
 /** A small window is the only sign of a small model, which needs a narrower task and less to read. */
 export function isSmall(run: Run, role: string): boolean {
-  return windowOf(run, targetOf(run, role)) <= SMALL;
+  return windowOf(run, targetOf(run, role)) <= SMALL_WINDOW;
 }
 
 export function learnWindow(run: Run, target: Target, tokens: number): void {

@@ -36,11 +36,20 @@ export async function createPlan(run: Run, job: PlanningJob): Promise<{ spec: Pl
   const inputs = await profileInputs(run);
   let challenged = !inputs;
   let answer = "";
+  let tried = false;
+  const small = isSmall(run, "planner");
   return askPlanner(
     run,
-    { phase: "plan", step: job.step?.id, tools: [tool] },
+    // A small model seldom mends a plan when told what is wrong, unless it is held to the tool's schema.
+    () => ({
+      phase: "plan",
+      step: job.step?.id,
+      tools: [tool],
+      ...(tried && small && { mustCall: true, oneCall: true }),
+    }),
     (room) => opening(run, job, inputs, room),
     (reply) => {
+      tried ||= reply.calls.length > 0 || isFailedPlan(reply.content, run.goal);
       if (reply.calls.length) {
         const read = readPlanCall(run, reply, tool);
         const faults = "fault" in read ? read.fault : describeFaults(job.check(read.spec));
@@ -114,7 +123,7 @@ function goalWithin({ goal, prompts }: Run, tokens: number): string {
  */
 export async function askPlanner<T extends object>(
   run: Run,
-  request: Omit<ModelRequest, "role" | "messages">,
+  request: () => Omit<ModelRequest, "role" | "messages">,
   build: (room: number) => Promise<Message[]>,
   judge: (reply: Reply) => T | string,
 ): Promise<T> {
@@ -124,7 +133,7 @@ export async function askPlanner<T extends object>(
   let reason = "";
   for (let returns = 0, shrinks = 0; returns <= RETURNS; ) {
     const messages = [...first, ...later];
-    const reply = await askOnce(run, { ...request, role: "planner", messages }).catch((error) => {
+    const reply = await askOnce(run, { ...request(), role: "planner", messages }).catch((error) => {
       if (error instanceof Overflow && shrinks < RETURNS) return undefined;
       throw error instanceof Refused ? new NoPlan(error.message) : error;
     });
@@ -138,7 +147,7 @@ export async function askPlanner<T extends object>(
     returns++;
     const turn = answered(reply, verdict);
     // A plan of many steps can be too long to show again; the reason alone then has to do.
-    const fits = estimateTokens(JSON.stringify([messages, turn, request.tools])) < room();
+    const fits = estimateTokens(JSON.stringify([messages, turn, request().tools])) < room();
     later = [...later, ...(fits ? turn : [{ role: "user", content: verdict } as const])];
   }
   throw new NoPlan(`The model gave no usable reply in ${RETURNS + 1} tries. It was last told: ${reason}`);

@@ -1,5 +1,6 @@
 import { checkDraft } from "../evidence/check.js";
 import { Overflow } from "../model/types.js";
+import { isSmall } from "../model/window.js";
 import { CapReached } from "../run/errors.js";
 import { sha256 } from "../run/files.js";
 import type { Evidence, Warning } from "../run/result.js";
@@ -7,16 +8,18 @@ import type { Run } from "../run/run.js";
 import { knowledgeWithin } from "./knowledge.js";
 import { type Notes, noteOf, quoteLine, showNotes } from "./notes.js";
 import { type Outline, outlineOf, sectionText } from "./outline.js";
-import { clip, clipEach, sizeOf, takeWhole, writerRoom } from "./room.js";
+import { clip, clipEach, endOf, sizeOf, takeWhole, writerRoom } from "./room.js";
 import type { StepReport } from "./types.js";
 import { briefRoom, compose, type Job, revise, type Text } from "./writer.js";
 
+/** `brief` is for a small model, which takes a limit for a target and pads the report up to it. */
 const LENGTH = {
-  quick: { words: 300, sections: 0 },
-  normal: { words: 900, sections: 5 },
-  deep: { words: 2500, sections: 8 },
+  quick: { words: 300, brief: 50, sections: 0 },
+  normal: { words: 900, brief: 80, sections: 5 },
+  deep: { words: 2500, brief: 400, sections: 8 },
 };
 const TRIES = 4;
+const ENDING_TOKENS = 120;
 
 export interface Material {
   steps: StepReport[];
@@ -61,7 +64,7 @@ async function draftToFit(run: Run, material: Material): Promise<Drafted> {
 async function draftWithin(run: Run, material: Material, share: number): Promise<Drafted> {
   const { steps, evidence, mayReopen } = material;
   const { words, sections } = LENGTH[run.settings.depth];
-  const whole = run.prompts.render("report#whole", { words });
+  const whole = isSmall(run, "writer") ? shortTask(run) : run.prompts.render("report#whole", { words });
   const notesRoom = (): number => briefRoom(run, mayReopen) * share - sizeOf(frame(run, material, whole, share));
   const notes = await knowledgeWithin(run, steps, notesRoom());
   const jobFor: JobFor = (task, topic = "", before = "") => ({
@@ -82,6 +85,10 @@ async function draftWithin(run: Run, material: Material, share: number): Promise
   if (!outline) return { ...(await repaired(run, job, first, evidence)), capped: notes.capped };
   const { text } = await repaired(run, job, { text: outline.opening, cut: false }, evidence);
   return writeSections(run, { ...outline, opening: outlineOf(text, 1)?.opening ?? text }, jobFor, evidence);
+}
+
+function shortTask(run: Run): string {
+  return run.prompts.render("report#short", { words: LENGTH[run.settings.depth].brief });
 }
 
 /** One after another, so that the report streams in order. */
@@ -123,6 +130,16 @@ function frame(run: Run, { steps, evidence, limits }: Material, task: string, sh
     trouble: clipEach(told, room / 8).join("\n"),
     untold: trouble.length - told.length,
     task,
+    ending:
+      isSmall(run, "writer") && task === shortTask(run)
+        ? endOf(
+            run.goal
+              .trim()
+              .split(/\n\s*\n/)
+              .at(-1) ?? "",
+            ENDING_TOKENS,
+          )
+        : "",
     example: evidence[0]?.id ?? "",
     language: run.settings.language ?? "",
   });

@@ -58,7 +58,8 @@ export function hasShape(value: unknown, schema: unknown, isInner = false): bool
   if (!isRecord(schema)) return true;
   const types = typesOf(schema);
   if (types.length && !types.includes(typeOf(value))) return false;
-  if (Array.isArray(value)) return value.every((item) => hasShape(item, schema.items, true));
+  // One item of the right shape tells what the list is. Validation then names the others.
+  if (Array.isArray(value)) return !value.length || value.some((item) => hasShape(item, schema.items, true));
   if (!isRecord(value)) return true;
   const [properties, required] = [propertiesOf(schema), requiredOf(schema)];
   const present = required.filter((name) => name in value).length;
