@@ -224,3 +224,20 @@ test.each([
   expect({ tool_choice, parallel_tool_calls }).toEqual(rules);
   expect(model.results("a")[0].match(/grinds rye/g)).toHaveLength(shown);
 });
+
+test("a small planner whose printed plan is half right is told the fault, and held to the schema", async () => {
+  const half = say('{"steps": [{"id": "a", "kind": "file", "task": "Read."}, {"needs": ["x"]}]}');
+  const { run, model } = await harness({ plan: [half, planOf(spec("a"))] }, { contextWindow: 16_384 });
+  expect(statuses(await run())).toEqual({ a: "done" });
+  expect(model.of("plan").map(({ body }) => "response_format" in body)).toEqual([false, true]);
+  expect(model.of("plan")[1].text).toContain("steps.1.task");
+});
+
+test.each([
+  [16_384, /80 words at most.*Give it as @n\[value]\.$/s],
+  [128_000, /900 words at most.*language of the goal\.$/s],
+])("a writer with a window of %i is last told %s", async (contextWindow, told) => {
+  const { run, model } = await harness({ plan: planOf(spec("a")) }, { contextWindow });
+  await run({ goal: "Count the mills.\n\nGive it as @n[value]." });
+  expect(model.of("report")[0].text).toMatch(told);
+});

@@ -5,10 +5,8 @@ import { canSee, resolvePath } from "../../run/workspace.js";
 import { count, showSize } from "./amounts.js";
 import { type FoundFile, listFolder, whyNoFile } from "./find.js";
 
-const PAGE = 200;
-
 /** Every file under a folder or, where they are too many, its own files and a line for each folder in it. */
-export function listFiles(step: Step, given: string, offset: number): string {
+export function listFiles(step: Step, given: string, offset: number, page = 200): string {
   const place = resolvePath(step, given, "list");
   const { files, others } = listFolder(step.run.workspace, place.path, step);
   if (files.length + others.length === 0) {
@@ -17,14 +15,19 @@ export function listFiles(step: Step, given: string, offset: number): string {
     return `${given} holds no files.`;
   }
   const lines = [
-    ...(files.length > PAGE ? byFolder(place.path, files) : files.map(showFile)),
+    ...(files.length > page ? byFolder(place.path, files) : files.map(showFile)),
     ...others.map((path) => `${path} (not a file that can be read)`),
   ];
   if (offset >= lines.length) {
     throw new ToolError(`Offset ${offset} is past the end of the list of ${given}. Give one below ${lines.length}.`);
   }
-  const end = offset + PAGE;
-  const rest = end < lines.length ? [`[${lines.length - end} more entries. Go on with offset ${end}.]`] : [];
+  const end = offset + page;
+  const rest =
+    end < lines.length
+      ? [
+          `[${lines.length - end} more entries. Go on with offset ${end}. To find a file by its words, use file_search.]`,
+        ]
+      : [];
   return [`${place.path} holds ${showFiles(files)}.`, ...lines.slice(offset, end), ...rest].join("\n");
 }
 

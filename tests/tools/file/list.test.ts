@@ -14,7 +14,7 @@ test("a large folder is summed up, and its files come in pages", async () => {
   const { list } = fileStep(Object.fromEntries(Array.from({ length: 250 }, (_, n) => [`inputs/${1000 + n}.txt`, "x"])));
   expect(await list()).toBe(". holds 250 files, 250 bytes.\ninputs/ (250 files, 250 bytes)");
   expect(await list({ path: "inputs" })).toMatch(
-    /1199\.txt \(1 byte\)\n\[50 more entries\. Go on with offset 200\.\]$/,
+    /1199\.txt \(1 byte\)\n\[50 more entries\. Go on with offset 200\. .*file_search\.\]$/,
   );
   expect(await list({ path: "inputs", offset: 200 })).toMatch(/bytes\.\ninputs\/1200\.txt[\s\S]*1249\.txt \(1 byte\)$/);
 });
