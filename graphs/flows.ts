@@ -55,7 +55,9 @@ export const reasoningFlow: Flow = {
       const calculated = exchanges(attempt.turns).some(
         ({ call, result }) => /^(reasoning_calculate|shell_|file_query)/.test(call.name) && result.outcome === "ok",
       );
-      return calculated || subtasksOf(attempt).open.length > 1 ? undefined : run.prompts.render("reasoning#unchecked");
+      const { open } = subtasksOf(attempt);
+      if (calculated) return open.length ? undefined : run.prompts.render("reasoning#checked");
+      return open.length > 1 ? undefined : run.prompts.render("reasoning#unchecked");
     },
   },
 };

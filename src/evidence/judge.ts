@@ -10,6 +10,7 @@ import { openLedger, type Source } from "./ledger.js";
 import { type Located, locateIn, placeOf } from "./locate.js";
 import { Quote } from "./quotes/find.js";
 import { nearestPassage, withContext } from "./quotes/nearest.js";
+import { SourceText } from "./quotes/text.js";
 import { selfVouching } from "./vouch.js";
 
 /** Code whose output is likely to be a file's own text. */
@@ -35,6 +36,8 @@ export async function judge(step: Step, finding: Finding): Promise<Omit<Evidence
     return { claim: finding.claim, quote: finding.quote.trim(), kind, origin, stored, place: placeOf(match) };
   }
   if (quote.isTrivial) return "The quote is too short to show anything. Copy the whole sentence, row or line.";
+  if (quote.findIn(new SourceText(`${step.run.goal}\n${step.task}`)))
+    return "These are the words of the goal or the task, which are no source. Leave this finding out.";
   const shown = ranked(step, finding, quote).filter((source) => mayBeShown(step, source));
   const unbroken = await unbrokenPassage(step, shown, quote);
   return unbroken ? judge(step, { ...finding, quote: unbroken }) : whyNotFound(step, shown, quote);

@@ -157,3 +157,15 @@ test("a reason to replan that says there is none calls no planner", async () => 
   const { run, calls } = await oneStep("file", [finish("Done.", { replan: "None." })]);
   expect([(await run()).status, ...calls("update")]).toEqual(["done", 0]);
 });
+
+test("a finding that quotes the goal is told to go, and not to find a page", async () => {
+  const quote = "Shawna is three times as old as Aliya";
+  const { run, model } = await oneStep("reasoning", [
+    sum(1),
+    finish("2", { findings: [{ claim: quote, quote }] }),
+    finish(),
+  ]);
+  expect((await run({ goal: `${quote}. How old is she?` })).evidence).toEqual([]);
+  expect(model.of("a")[1].text).toMatch(/what the goal gives needs none\.$/);
+  expect(model.results("a")[1]).toContain("words of the goal");
+});
