@@ -159,7 +159,7 @@ export class Work {
     const { step, transcript } = this;
     const finish = this.#reviewed ?? (this.#isFinal() ? this.ending() : undefined);
     if (!finish) return undefined;
-    const { summary, files, replan } = finish;
+    const { summary, files, replan, guessed } = finish;
     return {
       status: finish.status === "done" ? "done" : "blocked",
       summary,
@@ -167,6 +167,7 @@ export class Work {
       notebook: notebookOf(step),
       evidence: evidenceOf(step.id, transcript.attempts),
       replan,
+      guessed,
       began: transcript.attempts[0]?.at ?? 0,
       ended: Date.now(),
     };

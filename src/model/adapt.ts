@@ -6,7 +6,7 @@ import type { EndpointError } from "./wire/errors.js";
 import type { RawReply } from "./wire/types.js";
 
 const BOUNDS = ["max_tokens", "max_completion_tokens", "max_output_tokens"];
-const CALL_RULES = ["tool_choice", "parallel_tool_calls", "response_format"];
+const CALL_RULES = ["tool_choice", "parallel_tool_calls"];
 /** Everything that is sent and that a request can do without. */
 const OPTIONAL = [
   ...BOUNDS,
@@ -37,6 +37,8 @@ export function adapt(memory: Memory, error: EndpointError, { request }: Outgoin
   const { text, sent } = error;
   const need = NEEDS.find(([, sign]) => sign.test(text))?.[0];
   if (need) return remember(memory.needs, need);
+  // Servers refuse a schema beside tools in words of their own, which seldom name it.
+  if (sent.includes('"response_format":{')) return remember(memory.refused, "response_format");
 
   const unknown = [...text.matchAll(/unknown (?:name|field|keyword):? \\?["'`]([\w$]+)/gi)].flatMap(
     ([, name]) => name ?? [],
@@ -57,8 +59,12 @@ export function adapt(memory: Memory, error: EndpointError, { request }: Outgoin
  * Learns from text that came in place of a call, and returns the name of what changes. Under `tool_choice`, llama.cpp's
  * server lets no reply end before a call in its template's form, so a model that prints its call writes on to the limit.
  */
-export function adaptToReply(memory: Memory, { mustCall, oneCall }: ModelRequest, reply: RawReply): string | undefined {
-  if (!mustCall || reply.calls.length || !withoutReasoning(reply.content).trim()) return undefined;
+export function adaptToReply(
+  memory: Memory,
+  { tools, mustCall, oneCall }: ModelRequest,
+  reply: RawReply,
+): string | undefined {
+  if (!tools || !mustCall || reply.calls.length || !withoutReasoning(reply.content).trim()) return undefined;
   if (oneCall) return memory.needs.has("call-schema") ? undefined : remember(memory.needs, "call-schema");
   return reply.cut ? remember(memory.refused, "tool_choice") : undefined;
 }

@@ -2,7 +2,7 @@ import type { Run } from "../run/run.js";
 import { adapt, adaptToReply, boundIn } from "./adapt.js";
 import { callOnce } from "./call.js";
 import { faultOf, statedWindow } from "./faults.js";
-import { memoryOf } from "./memory.js";
+import { memoryOf, usesResponses } from "./memory.js";
 import { type Outgoing, overflow, prepare } from "./prepare.js";
 import type { TextStream } from "./reply/reasoning.js";
 import { readReply } from "./reply/reply.js";
@@ -26,6 +26,7 @@ export interface Conversation {
 /** Gets one reply from one target, changing the request for as long as the target's objections teach something new. */
 export async function converse(run: Run, target: Target, { request, text, patience }: Conversation): Promise<Reply> {
   const { phase, step } = request;
+  const memory = memoryOf(run, target);
   const adapted = new Set<string>();
   let [shrinks, reasks] = [0, 0];
   let note: Message[] = [];
@@ -39,7 +40,8 @@ export async function converse(run: Run, target: Target, { request, text, patien
         continue;
       }
       const reply = readReply(run, request, raw, target.name);
-      const change = adaptToReply(memoryOf(run, target), request, raw);
+      const change =
+        target.via === "endpoint" && !usesResponses(target, memory) && adaptToReply(memory, sent.request, raw);
       // Prose that stayed in the history would have a small model take its own guesses for results.
       if (change !== "call-schema" || reply.calls.length) return reply;
     } catch (error) {
@@ -51,7 +53,7 @@ export async function converse(run: Run, target: Target, { request, text, patien
       } else if (fault === "re-ask" && reasks++ < MOST_REASKS) {
         note = [{ role: "user", content: run.prompts.render("model#call-rejected", { reason: error.message }) }];
       } else {
-        const change = fault === "refusal" ? adapt(memoryOf(run, target), error, sent) : undefined;
+        const change = fault === "refusal" ? adapt(memory, error, sent) : undefined;
         if (!change || adapted.has(change))
           throw new Refused(`${labelOf(target)} refused the request: ${error.message}`);
         adapted.add(change);

@@ -1,5 +1,5 @@
 import type { Run } from "../run/run.js";
-import { idOf, type Target } from "./targets.js";
+import { type Endpoint, idOf, type Target } from "./targets.js";
 
 /** What has been learned about one model at one endpoint. All the runs of a graph share it. */
 export interface Memory {
@@ -24,6 +24,10 @@ export function memoryOf(run: Run, target: Target): Memory {
   const memory = memories.get(key) ?? { coolUntil: 0, coolCause: "", refused: new Set(), needs: new Set() };
   memories.set(key, memory);
   return memory;
+}
+
+export function usesResponses({ api }: Endpoint, { needs }: Memory): boolean {
+  return api === "responses" || needs.has("responses");
 }
 
 function openMemories(): Map<string, Memory> {

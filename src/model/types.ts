@@ -58,6 +58,8 @@ export interface ModelRequest {
   mustCall?: boolean;
   /** The reply should hold one call at most. A model that can be held to that is. */
   oneCall?: boolean;
+  /** With `oneCall`: the model has just failed at this call, so its reply is held to the tool's schema. */
+  strict?: boolean;
   /** Stores a tool result that gives way to fit the window, and returns the path to point at. */
   spill?: (result: ToolMessage) => string;
   /** Hears the reply's text as it arrives, without reasoning. `restart` is true when a new try begins it again. */

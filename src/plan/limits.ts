@@ -12,15 +12,7 @@ import type { Plan, PlanStep } from "./schema.js";
 
 const BLOCKED_LISTED = 20;
 /** The run's own warnings that a reader of its report should see. */
-const SHOWN = [
-  "accepted-failure",
-  "assumption",
-  "mcp-server",
-  "no-sandbox",
-  "no-update",
-  "search-failed",
-  "unseen-result",
-];
+const SHOWN = ["accepted-failure", "assumption", "mcp-server", "no-sandbox", "no-update", "search-failed"];
 
 /** What limited a run, as code knows it. `cap` is the message of a cap that was reached. */
 export function limitsOf(run: Run, plan: Plan, cap?: string): Warning[] {
@@ -35,6 +27,7 @@ export function limitsOf(run: Run, plan: Plan, cap?: string): Warning[] {
     !plan.steps.some(({ replaces }) => replaces === step.id);
   const missed = having("dropped").filter((step) => graph.restsOnBlocked(step) || isSkippedItem(step));
   const unrun = [...having("todo"), ...missed];
+  const guessed = having("done").filter(({ id }) => outcomes.get(id)?.guessed);
   const unread = unreadInputs(run, steps);
   const reach = steps.some(({ kind, status }) => kind === "search" && status !== "dropped")
     ? searchReach(run)
@@ -52,6 +45,11 @@ export function limitsOf(run: Run, plan: Plan, cap?: string): Warning[] {
     [
       "unfinished-step",
       unrun.length > 0 && `These steps were not finished, so their results are missing: ${ids(unrun)}.`,
+    ],
+    [
+      "unseen-result",
+      guessed.length > 0 &&
+        `These steps wrote their result before they saw the output of their last calls, so it may be a guess: ${ids(guessed)}.`,
     ],
     ["unread-input", unread.length > 0 && `No step read these inputs: ${someOf(unread)}.`],
     ["no-general-search", reach === "reference" && "There was no general web search, only Wikipedia and arXiv."],

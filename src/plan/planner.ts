@@ -45,7 +45,7 @@ export async function createPlan(run: Run, job: PlanningJob): Promise<{ spec: Pl
       phase: "plan",
       step: job.step?.id,
       tools: [tool],
-      ...(tried && small && { mustCall: true, oneCall: true }),
+      ...(tried && small && { mustCall: true, oneCall: true, strict: true }),
     }),
     (room) => opening(run, job, inputs, room),
     (reply) => {

@@ -32,7 +32,7 @@ export async function updateSteps(run: Run, plan: Plan, offer: Offer): Promise<{
 
   return askPlanner(
     run,
-    () => ({ phase: "update", tools: [tool], mustCall: true, oneCall: isSmall(run, "planner") }),
+    () => ({ phase: "update", tools: [tool], mustCall: true, ...(isSmall(run, "planner") && { oneCall: true }) }),
     build,
     (reply) => {
       if (!reply.calls.length) return run.prompts.render("plan#no-call", { tool: tool.name });

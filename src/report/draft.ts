@@ -8,7 +8,7 @@ import type { Run } from "../run/run.js";
 import { knowledgeWithin } from "./knowledge.js";
 import { type Notes, noteOf, quoteLine, showNotes } from "./notes.js";
 import { type Outline, outlineOf, sectionText } from "./outline.js";
-import { clip, clipEach, endOf, sizeOf, takeWhole, writerRoom } from "./room.js";
+import { clip, clipEach, sizeOf, takeWhole, writerRoom } from "./room.js";
 import type { StepReport } from "./types.js";
 import { briefRoom, compose, type Job, revise, type Text } from "./writer.js";
 
@@ -19,7 +19,7 @@ const LENGTH = {
   deep: { words: 2500, brief: 400, sections: 8 },
 };
 const TRIES = 4;
-const ENDING_TOKENS = 120;
+const CLOSING_TOKENS = 120;
 
 export interface Material {
   steps: StepReport[];
@@ -63,8 +63,8 @@ async function draftToFit(run: Run, material: Material): Promise<Drafted> {
 
 async function draftWithin(run: Run, material: Material, share: number): Promise<Drafted> {
   const { steps, evidence, mayReopen } = material;
-  const { words, sections } = LENGTH[run.settings.depth];
-  const whole = isSmall(run, "writer") ? shortTask(run) : run.prompts.render("report#whole", { words });
+  const { sections } = LENGTH[run.settings.depth];
+  const whole = wholeTask(run);
   const notesRoom = (): number => briefRoom(run, mayReopen) * share - sizeOf(frame(run, material, whole, share));
   const notes = await knowledgeWithin(run, steps, notesRoom());
   const jobFor: JobFor = (task, topic = "", before = "") => ({
@@ -87,8 +87,21 @@ async function draftWithin(run: Run, material: Material, share: number): Promise
   return writeSections(run, { ...outline, opening: outlineOf(text, 1)?.opening ?? text }, jobFor, evidence);
 }
 
-function shortTask(run: Run): string {
-  return run.prompts.render("report#short", { words: LENGTH[run.settings.depth].brief });
+function wholeTask(run: Run): string {
+  const { words, brief } = LENGTH[run.settings.depth];
+  const small = isSmall(run, "writer");
+  return run.prompts.render("report#whole", { words: small ? brief : words, small });
+}
+
+/** A short closing paragraph often asks for a form of answer, which a small model forgets unless it hears it last. */
+function closingOf(goal: string): string {
+  const last =
+    goal
+      .trim()
+      .split(/\n\s*\n/)
+      .slice(1)
+      .at(-1) ?? "";
+  return sizeOf(last) <= CLOSING_TOKENS ? last : "";
 }
 
 /** One after another, so that the report streams in order. */
@@ -122,6 +135,7 @@ function frame(run: Run, { steps, evidence, limits }: Material, task: string, sh
     ...limits.map(({ message }) => `- ${message}`),
     ...failed.map((step) => noteOf({ ...step, evidence: [] })),
   ];
+  const small = isSmall(run, "writer");
   const told = trouble.slice(0, Math.max(2, room / 200));
   return run.prompts.render("report#brief", {
     goal: clip(run.goal, room / 4),
@@ -130,16 +144,8 @@ function frame(run: Run, { steps, evidence, limits }: Material, task: string, sh
     trouble: clipEach(told, room / 8).join("\n"),
     untold: trouble.length - told.length,
     task,
-    ending:
-      isSmall(run, "writer") && task === shortTask(run)
-        ? endOf(
-            run.goal
-              .trim()
-              .split(/\n\s*\n/)
-              .at(-1) ?? "",
-            ENDING_TOKENS,
-          )
-        : "",
+    small,
+    ending: small && task === wholeTask(run) ? closingOf(run.goal) : "",
     example: evidence[0]?.id ?? "",
     language: run.settings.language ?? "",
   });

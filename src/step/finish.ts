@@ -7,6 +7,7 @@ import { notebookOf } from "../sandbox/notebook.js";
 import { type Attempt, type CallResult, exchanges, openTranscript } from "./transcript.js";
 
 const MOST_MADE = 20;
+const LOOSE_CHART = /^[^/]+\.(png|jpe?g|svg)$/i;
 /** Tools whose success says only that they did as they were told. */
 const TELL_NOTHING = /^(file_(write|edit|convert)|message_notify|plan_subtasks|finish_subtask)$/;
 
@@ -23,15 +24,11 @@ export function checkDone(step: Step, files: string[]): void {
 }
 
 /** A report written in the same turn as calls that had something to tell is a guess at their results. */
-export function warnIfGuessed(step: Step): void {
+export function isGuess(step: Step): boolean {
   const turn = exchanges(step.use(openTranscript).attempt.turns.slice(-1));
   const isNews = ({ call, result }: (typeof turn)[number]): boolean =>
     result.outcome !== "ok" || !(TELL_NOTHING.test(call.name) || result.text.startsWith(NO_OUTPUT));
-  if (!turn.some(isNews)) return;
-  step.run.warn(
-    "unseen-result",
-    `Step ${step.id} wrote its result before it saw the output of its last calls, so that result may be a guess.`,
-  );
+  return turn.some(isNews);
 }
 
 /** Those of these paths that exist where the step can see them, relative to the workspace. */
@@ -48,10 +45,12 @@ export function presentFiles(step: Step, files: string[]): string[] {
   return [...new Set(present)];
 }
 
-/** What the step has saved in its own folder, less the notebook, which is handed on by itself. */
+/** What the step has saved in its own folder, less its notebook, and the charts that it left in the workspace's root. */
 export function filesMade(step: Step): string[] {
   const written = touchesOf(step.run.folder, step.id).flatMap(({ how, path }) => (how === "write" ? path : []));
-  const own = written.filter((path) => path.startsWith(`${step.out}/`) && path !== notebookOf(step));
+  const own = written.filter((path) =>
+    path.startsWith(`${step.out}/`) ? path !== notebookOf(step) : LOOSE_CHART.test(path),
+  );
   return presentFiles(step, own).slice(0, MOST_MADE);
 }
 

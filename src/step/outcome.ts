@@ -14,6 +14,7 @@ export interface Outcome {
   notebook?: string;
   evidence: Evidence[];
   replan?: string;
+  guessed?: boolean;
   reused?: boolean;
   began: number;
   ended: number;

@@ -10,6 +10,8 @@ export interface Finish {
   files: string[];
   replan?: string;
   retry?: boolean;
+  /** It was written before the results of its turn were seen, and no finding bears it out. */
+  guessed?: boolean;
 }
 
 /** What a call of a notebook tool did. It is stored with the call's result, so neither is kept without the other. */

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { findingSchema } from "../../src/evidence/findings.js";
 import { isSmall } from "../../src/model/window.js";
 import { settleFindings } from "../../src/step/findings.js";
-import { checkDone, filesMade, presentFiles, warnIfGuessed } from "../../src/step/finish.js";
+import { checkDone, filesMade, isGuess, presentFiles } from "../../src/step/finish.js";
 import { defineTool } from "../tool.js";
 
 const NO_REASON = /^\s*(none|no|n\/a|null|false)?\.?\s*$/i;
@@ -24,13 +24,14 @@ export const finishStep = defineTool({
     if (status === "done") checkDone(step, files);
     const settled = await settleFindings(step, findings, status === "done");
     if ("held" in settled) return { text: settled.complaint, effect: { held: settled.held } };
-    if (status === "done" && !(findings.length && settled.dropped === 0)) warnIfGuessed(step);
+    const guessed = (!(findings.length && settled.dropped === 0) && isGuess(step)) || undefined;
     const finish = {
       status,
       summary,
       files: presentFiles(step, files),
       replan: NO_REASON.test(replan ?? "") ? undefined : replan?.trim(),
       retry,
+      guessed,
     };
     return { text: `The step is reported as ${status}.`, effect: { finish, evidence: settled.evidence } };
   },

@@ -34,13 +34,14 @@ export function checkedLayout({ markdown, text, textItems, width, pageNum }: Par
   return paragraphs(flowed, ...dropped.map(({ text }) => text), listUnder("Rows of figures, as printed:", lines));
 }
 
-/** Lines whose spaces happen to align are taken for a table. Its header is then one unbroken run of words on the page. */
+/** Lines whose spaces happen to align are taken for a table. Its header and a row are then unbroken runs of words. */
 function withoutFalseTables(markdown: string, rows: Cell[][]): string {
   const runs = new Set(rows.flat().map(({ text }) => bare(text)));
+  const isOneRun = (cells: string[]): boolean => runs.has(bare(cells.join("")));
   const cellsIn = (line: string): string[] => line.split(/(?<!\\)\|/).flatMap((cell) => cell.trim() || []);
   return markdown.replace(/^\|.*\n\|-.*(?:\n\|.*)*/gm, (table) => {
     const [header = [], , ...body] = table.split("\n").map(cellsIn);
-    const isFalse = header.length > 1 && runs.has(bare(header.join("")));
+    const isFalse = header.length > 1 && isOneRun(header) && body.some((cells) => cells.length > 1 && isOneRun(cells));
     return isFalse ? paragraphs(...[header, ...body].map((cells) => cells.join(" "))) : table;
   });
 }

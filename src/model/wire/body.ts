@@ -18,7 +18,7 @@ export function chatBody(endpoint: Endpoint, memory: Memory, { request, limit }:
     model: endpoint.name,
     messages: request.messages.map((message) => chatMessage(message, memory)),
     tools: pruned(request.tools?.map(toDefinition), refused),
-    ...callRules(request, memory.needs.has("call-schema") && !refused.has("response_format")),
+    ...callRules(request, memory),
     reasoning_effort: endpoint.effort,
     ...(bound && { [bound]: limit }),
     stream: true,
@@ -40,7 +40,8 @@ export async function responsesBody(
     model: endpoint.name,
     input: convertMessagesToResponsesInput({ messages, zdrEnabled: true, model: endpoint.name }),
     tools: pruned(tools, refused),
-    ...callRules(request),
+    tool_choice: request.tools && request.mustCall ? "required" : undefined,
+    parallel_tool_calls: request.tools && request.oneCall ? false : undefined,
     reasoning: endpoint.effort && { effort: endpoint.effort },
     max_output_tokens: limit,
     store: false,
@@ -53,10 +54,10 @@ export async function responsesBody(
  * A small model is not sent `tool_choice`: it often prints its call as text, and llama.cpp's server then lets it never
  * stop. Once it has failed to call, a schema holds its whole reply to one call, which is read like any printed one.
  */
-function callRules({ tools, mustCall, oneCall }: ModelRequest, held = false): Body {
+function callRules({ tools, mustCall, oneCall, strict }: ModelRequest, { needs, refused }: Memory): Body {
   if (!tools || !mustCall) return {};
   if (!oneCall) return { tool_choice: "required" };
-  if (!held) return { parallel_tool_calls: false };
+  if (refused.has("response_format") || !(strict || needs.has("call-schema"))) return { parallel_tool_calls: false };
   const anyOf = tools.map(({ name, parameters }) => ({
     type: "object",
     properties: { name: { enum: [name] }, arguments: parameters },

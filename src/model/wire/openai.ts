@@ -1,5 +1,5 @@
 import type { Run } from "../../run/run.js";
-import { memoryOf } from "../memory.js";
+import { memoryOf, usesResponses } from "../memory.js";
 import type { Endpoint } from "../targets.js";
 import { chatBody, responsesBody } from "./body.js";
 import { readCompletion } from "./completions.js";
@@ -20,7 +20,7 @@ export function askEndpoint(run: Run, endpoint: Endpoint, exchange: Exchange): P
 async function send(run: Run, endpoint: Endpoint, exchange: Exchange): Promise<RawReply> {
   const { request, limit, signal, hear } = exchange;
   const memory = memoryOf(run, endpoint);
-  const responses = endpoint.api === "responses" || memory.needs.has("responses");
+  const responses = usesResponses(endpoint, memory);
   const fields = await (responses ? responsesBody : chatBody)(endpoint, memory, exchange);
   const body = JSON.stringify(fields);
   const route = responses ? "responses" : "chat/completions";

@@ -78,6 +78,17 @@ test("lines of prose whose spaces align are not left as a table", () => {
   expect(checkedLayout(page)).toBe(lines.join("\n\n"));
 });
 
+test("a table whose header alone is set tight stays a table", () => {
+  const items = [
+    [60, 80, "Port Fee"],
+    [60, 96, "Oslo"],
+    [200, 96, "12"],
+  ];
+  const textItems = items.map(([x, y, text]) => ({ x, y, text, width: 40, height: 10 }));
+  const markdown = "| Port | Fee |\n|---|---|\n| Oslo | 12 |";
+  expect(checkedLayout({ markdown, text: "Port Fee\nOslo   12", textItems, width: 600, pageNum: 1 })).toBe(markdown);
+});
+
 test("in a scanned table an empty cell keeps its place", async () => {
   const rows = [
     ["Item", "2024", "2023"],
