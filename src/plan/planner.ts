@@ -95,7 +95,7 @@ export async function opening(
     goal: goalWithin(run, share * 1.5),
     date: run.started.slice(0, 10),
     inputs: within(inputs),
-    small: prompt === "plan" && inputs && isSmall(run, "planner") && run.settings.depth !== "deep",
+    small: prompt === "plan" && isSmall(run, "planner") && run.settings.depth !== "deep",
     earlier: earlier ? { goal: shorten(earlier.goal, 2000), report: within(earlier.report) } : "",
     known: known.length ? await fitReports(run, known, share, step?.task ?? run.goal) : "",
     step: step ? { task: step.task, expect: step.expect ?? "" } : "",
