@@ -3,16 +3,18 @@ import { messageOf, ToolError } from "../../run/errors.js";
 import { RESULT_LIMIT } from "../../run/output.js";
 import { count } from "../workspace/amounts.js";
 import { connect, loadTable, lock } from "./database.js";
-import type { NamedTable, Order } from "./job.js";
+import type { Job, Order } from "./job.js";
 import { joinWithin, showCells, showReading } from "./show.js";
 import { identifier, literal } from "./sql.js";
 
-const MAX_ROWS = 200;
 const READINGS_ROOM = 6_000;
 const ROWS_ROOM = RESULT_LIMIT - READINGS_ROOM - 4_000;
 
 /** The first rows of a query's result with their true count, then how each table was read. */
-export async function answerQuery(order: Order, sql: string, tables: NamedTable[]): Promise<string> {
+export async function answerQuery(
+  order: Order,
+  { sql, tables, rows }: Extract<Job, { type: "query" }>,
+): Promise<string> {
   const db = await connect(order);
   const stored: string[] = [];
   const readings: { text: string; doubtful: boolean }[] = [];
@@ -33,7 +35,7 @@ export async function answerQuery(order: Order, sql: string, tables: NamedTable[
   const texts = readings.sort((a, b) => Number(b.doubtful) - Number(a.doubtful)).map(({ text }) => `Read ${text}`);
   const told = joinWithin(texts, "\n\n", READINGS_ROOM);
   try {
-    return `${await showRows(await select(db, sql))}\n\n${told}`.trim();
+    return `${await showRows(await select(db, sql), rows)}\n\n${told}`.trim();
   } catch (error) {
     const fault = messageOf(error).slice(0, 2_000);
     if (/^Permission Error/.test(fault))
@@ -52,7 +54,7 @@ async function select(db: DuckDBConnection, sql: string): Promise<DuckDBResult> 
   throw new ToolError("file_query runs one statement that only reads.");
 }
 
-async function showRows(result: DuckDBResult): Promise<string> {
+async function showRows(result: DuckDBResult, most: number): Promise<string> {
   const names = result.columnNames();
   const cellRoom = Math.max(100, Math.floor(ROWS_ROOM / 2 / names.length));
   const lines = [
@@ -64,7 +66,7 @@ async function showRows(result: DuckDBResult): Promise<string> {
   ];
   let [total, shown, used] = [0, 0, lines.join().length];
   for await (const chunk of result) {
-    for (let at = 0; at < chunk.rowCount && shown < MAX_ROWS && used <= ROWS_ROOM; at++) {
+    for (let at = 0; at < chunk.rowCount && shown < most && used <= ROWS_ROOM; at++) {
       const line = showCells(chunk.getRowValues(at), cellRoom);
       used += line.length + 1;
       if (used > ROWS_ROOM && shown > 0) break;

@@ -25,6 +25,6 @@ process.once("message", async (order: Order) => {
 async function perform(order: Order): Promise<string[]> {
   const { job } = order;
   if (job.type === "profile") return (await import("./describe.js")).describeFiles(order, job.files, job.detail);
-  if (job.type === "query") return [await (await import("./answer.js")).answerQuery(order, job.sql, job.tables)];
+  if (job.type === "query") return [await (await import("./answer.js")).answerQuery(order, job)];
   return [await (await import("./export.js")).exportTable(order, job.file, job.format, job.target)];
 }

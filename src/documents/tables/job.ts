@@ -18,7 +18,7 @@ export const EXPORT_FORMATS = ["csv", "tsv", "xlsx", "json", "jsonl", "parquet"]
 export type ExportFormat = (typeof EXPORT_FORMATS)[number];
 
 export type Job =
-  | { type: "query"; sql: string; tables: NamedTable[] }
+  | { type: "query"; sql: string; tables: NamedTable[]; rows: number }
   | { type: "profile"; files: TableFile[]; detail: "columns" | "rows" }
   | { type: "convert"; file: TableFile; format: ExportFormat; target: string };
 

@@ -11,8 +11,8 @@ import { parseStatement } from "./sql.js";
 
 const MAX_FILES = 500;
 
-/** Runs one reading statement on the tables that it names. The answer becomes a source. */
-export async function queryTables(step: Step, given: string): Promise<string> {
+/** Runs one reading statement on the tables that it names, and shows so many rows. The answer becomes a source. */
+export async function queryTables(step: Step, given: string, rows = 200): Promise<string> {
   const { sql, names } = parseStatement(given);
   const tables: NamedTable[] = [];
   const unfound: ToolError[] = [];
@@ -25,7 +25,7 @@ export async function queryTables(step: Step, given: string): Promise<string> {
     }
   }
   // A name that leads to no file may be a column or a text, so it is at fault only if the query misses a table.
-  const [text = ""] = await runJob(step.run, { type: "query", sql, tables }).catch((error) => {
+  const [text = ""] = await runJob(step.run, { type: "query", sql, tables, rows }).catch((error) => {
     throw (
       (error instanceof ToolError && /^(Catalog Error: Table|A query reaches)/.test(error.message) && unfound[0]) ||
       error

@@ -7,7 +7,7 @@ import { RESULT_LIMIT } from "../../../src/run/output.js";
 import { builtFile } from "../../../src/run/package.js";
 import { zipOf } from "../../documents/fixtures.js";
 import { scratch, testRun } from "../../support/run.js";
-import { fileStep, workbook } from "./support.js";
+import { fileStep, UNCALLED, workbook } from "./support.js";
 
 const SALES = { "inputs/sales.csv": "city,amount\nKöln,1234.50\nMünster,7.25\n" };
 const ENDLESS = "SELECT count(*) FROM range(100000000000000)";
@@ -99,7 +99,7 @@ test("a query ends at its time limit, at its memory limit, and with its run", as
   });
   await expect(hungry).rejects.toThrow("256 MB of memory");
   const controller = new AbortController();
-  const cancelled = fileStep({}, { run: testRun({ signal: controller.signal }) }).query({ sql: ENDLESS });
+  const cancelled = fileStep({}, { run: testRun({ ...UNCALLED, signal: controller.signal }) }).query({ sql: ENDLESS });
   setTimeout(() => controller.abort(new Error("stopped by the user")), 100);
   await expect(cancelled).rejects.toThrow("stopped by the user");
 });
@@ -137,4 +137,9 @@ test("a bare table name is answered with its path, and not with a system table",
 test("a time limit longer than a timer can hold does not end a query at once", async () => {
   const { query } = fileStep({}, { settings: { queryTimeout: 9_999_999 } });
   expect(await query({ sql: "SELECT 42" })).toContain("| 42 |");
+});
+
+test("a small model is shown few rows, and how many there are", async () => {
+  const { query } = fileStep({}, { settings: { contextWindow: 8192 } });
+  expect(await query({ sql: "SELECT * FROM range(500)" })).toMatch(/\| 11 \|\n\[500 rows; the first 12 are shown/);
 });

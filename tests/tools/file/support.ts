@@ -6,11 +6,11 @@ import { fileToolkit } from "../../../tools/file/index.js";
 import { testRun, testStep } from "../../support/run.js";
 
 /** The tools ask how large the model's window is, and never call it. */
-const UNCALLED = { OPENAI_BASE_URL: "http://127.0.0.1:9/v1", OPENAI_API_KEY: "none" };
+export const UNCALLED = { settings: { model: "m" }, env: { OPENAI_BASE_URL: "http://127.0.0.1:9/v1" } };
 
 /** A step in a run that holds these files, and its tools by the second half of their names. */
 export function fileStep(files = {}, { run = undefined, settings = {}, ...parts } = {}) {
-  const step = testStep(run ?? testRun({ files, settings: { model: "m", ...settings }, env: UNCALLED }), parts);
+  const step = testStep(run ?? testRun({ ...UNCALLED, files, settings: { ...UNCALLED.settings, ...settings } }), parts);
   const tools = fileToolkit.tools.map((tool) => [
     tool.name.replace("file_", ""),
     async (args = {}) => tool.call(tool.schema.parse(args), step),
