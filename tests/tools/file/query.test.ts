@@ -107,7 +107,7 @@ test("a query ends at its time limit, at its memory limit, and with its run", as
 test("a query's process ends if the product died before it had started up", async () => {
   const child = fork(builtFile("src/documents/tables/child.js"), { cwd: scratch(), execArgv: [] });
   onTestFinished(() => void child.kill("SIGKILL"));
-  const job = { type: "query", sql: "SELECT sum(hash(i)) FROM range(1e13::BIGINT) t(i)", tables: [] };
+  const job = { type: "query", sql: "SELECT sum(hash(i)) FROM range(1e13::BIGINT) t(i)", tables: [], rows: 200 };
   child.send({ job, scratch: ".", megabytes: 1024, parent: -1 });
   expect(await once(child, "exit")).toEqual([null, "SIGKILL"]);
 });
