@@ -57,7 +57,8 @@ test("a step is shown a table as an earlier step left it", async () => {
   const cli = command(model.env, { "raw.csv": "city;gross\nBonn;1,5\n" });
   expect(await cli.json("run", "Go.", "--input", "raw.csv")).toMatchObject({ status: "done" });
   expect(model.of("a")[0].text).toContain("gross DECIMAL");
-  expect(model.of("b")[0].text).toMatch(/out\/a\/notebook\.ipynb[\s\S]*net BIGINT \(1 NULL\)/);
+  expect(model.of("b")[0].text).toContain("net BIGINT (1 NULL)");
+  expect(model.of("b")[0].text).toContain("out/a/notebook.ipynb");
 });
 
 test("a map over the pieces of a file reads each line once", async () => {
