@@ -26,6 +26,12 @@ import { Step } from "../../dist/src/run/step.js";
 import { LONGEST_TIMER_MS } from "../../dist/src/run/timeout.js";
 import { runCommand } from "../../dist/src/sandbox/command.js";
 import { describePython } from "../../dist/src/sandbox/python.js";
+import { ONE_CALL, readPrintedCall } from "./small-model.js";
+
+/** As our own prompts say. Without it, a small model answers from memory or makes up the data. */
+const USE_TOOLS =
+  "Look at them with your tools before you answer, and never guess what they hold. Find passages with grep, a name " +
+  "or a few exact words at a time. Calculate on a table by running Python with execute. Begin with a tool call.";
 
 const text = (fallback) => ({ type: "string", default: fallback });
 const { values: flags, positionals } = parseArgs({
@@ -38,6 +44,7 @@ const { values: flags, positionals } = parseArgs({
 });
 if (!positionals[0] || !flags.model || !flags.id) throw new Error("Give a file of tasks, --model and --id.");
 const dir = resolve(flags["runs-dir"], flags.id);
+const isSmall = Number(flags["context-window"]) <= SMALL_WINDOW;
 const shared = new Scope();
 // Node's own fetch gives up on a slow model after five minutes.
 const dispatcher = new Agent({ headersTimeout: 0, bodyTimeout: 0 });
@@ -73,7 +80,7 @@ async function solve({ id, goal, inputs, signal }) {
   try {
     await copyInputs(run, inputs);
     const names = inputs.map((path) => `/workspace/inputs/${path.split("/").at(-1)}`).join(", ");
-    const files = names && `The user's files: ${names}`;
+    const files = names && `The user's files: ${names}\n${USE_TOOLS}`;
     return await converse(step, `${goal}\n\n${files}`.trim());
   } finally {
     await step.close();
@@ -107,14 +114,14 @@ async function converse(step, content) {
     apiKey: process.env.OPENAI_API_KEY ?? "none",
     timeout: LONGEST_TIMER_MS,
     maxRetries: 2,
-    // As our own steps ask of a small model.
-    modelKwargs: Number(flags["context-window"]) <= SMALL_WINDOW ? { parallel_tool_calls: false } : {},
+    modelKwargs: isSmall ? ONE_CALL : {},
     configuration: { baseURL: process.env.OPENAI_BASE_URL, fetch, fetchOptions: { dispatcher } },
   });
   Object.defineProperty(model, "profile", { value: { maxInputTokens: Number(flags["context-window"]) } });
   const agent = createDeepAgent({
     model,
     backend: new SandboxedShell(step),
+    middleware: isSmall ? [readPrintedCall] : [],
     systemPrompt: await describePython(step.run),
   });
   const config = { signal: AbortSignal.any([signal, spent.signal]), callbacks: [listener] };
