@@ -3,7 +3,8 @@ import type { z } from "zod";
 import { flagOf, variableOf } from "../../src/run/config.js";
 import { configLayer } from "../../src/run/config-file.js";
 import { UsageError } from "../../src/run/errors.js";
-import { serveOptions, workerOptions } from "../server/options.js";
+import { serveOptions } from "../server/options.js";
+import { workerOptions } from "../worker/options.js";
 import type { Configuration } from "../worker/process.js";
 import { flagLayer, settingsOf, withSettings } from "./settings.js";
 

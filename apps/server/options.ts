@@ -1,11 +1,5 @@
 import { z } from "zod";
-
-const count = z.coerce.number().int().min(1);
-
-export const workerOptions = z.object({
-  maxRuns: count.default(16).describe("Runs at once in this process; more wait their turn"),
-  lease: z.coerce.number().min(1).default(30).describe("Seconds of a worker's silence after which its runs are taken"),
-});
+import { count, workerOptions } from "../worker/options.js";
 
 /** Like a setting, each is a flag and a variable: `maxRuns` is `--max-runs` and `SUPERPLANNER_MAX_RUNS`. */
 export const serveOptions = z.object({
@@ -23,5 +17,4 @@ export const serveOptions = z.object({
   maxFiles: count.default(1000).describe("Files in one request"),
 });
 
-export type WorkerOptions = z.infer<typeof workerOptions>;
 export type ServeOptions = z.infer<typeof serveOptions>;

@@ -2,7 +2,8 @@ import { describeSettings, type Layer } from "../../src/run/config.js";
 import { UsageError } from "../../src/run/errors.js";
 import type { Settings } from "../../src/run/settings.js";
 import { isWithin } from "../../src/web/domains.js";
-import { CAPS, type Config, REQUESTABLE } from "./schemas.js";
+import { CAPS, REQUESTABLE, requestablePart } from "../worker/requestable.js";
+import type { Config } from "./schemas.js";
 
 /**
  * The settings that a run gets from a request, over those that it `saved`. A request that asks for more than the
@@ -32,10 +33,6 @@ export function settingsFor(server: Settings, requested: Layer = {}, saved: Laye
     review: [...new Set([...server.review, ...listOf(wanted.review)])],
     ...{ sandbox, allowHost, shellNetwork, shellRead },
   };
-}
-
-export function requestablePart(layer: Layer): Layer {
-  return Object.fromEntries(REQUESTABLE.flatMap((name) => (name in layer ? [[name, layer[name]]] : [])));
 }
 
 /** What a request may set, for a form to be built from. */

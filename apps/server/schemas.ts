@@ -2,25 +2,9 @@ import { z } from "zod";
 import { planSpecSchema } from "../../src/plan/schema.js";
 import { questionSchema, runStatusSchema, warningSchema } from "../../src/run/result.js";
 import { settingsSchema } from "../../src/run/settings.js";
+import { REQUESTABLE } from "../worker/requestable.js";
 
 export { resultSchema } from "../../src/run/result.js";
-
-/** A request may lower these, and never raise them past the server's. */
-export const CAPS = [
-  "maxTokens",
-  "maxCost",
-  "maxTime",
-  "concurrency",
-  "maxTurns",
-  "attempts",
-  "planDepth",
-  "askTimeout",
-] as const;
-/** A request may make these stricter than the server's, and never looser. */
-const RESTRICTIONS = ["review", "offline", "allowDomain", "excludeDomain"] as const;
-const CHOICES = ["depth", "mode", "kind", "replan", "summarize", "language", "export"] as const;
-/** The only settings that a request may give. One that is added to the product is refused until it is listed here. */
-export const REQUESTABLE = [...CAPS, ...RESTRICTIONS, ...CHOICES, "searchSince", "searchUntil"] as const;
 
 /** Without the defaults, since what a request leaves out is the server's to say. */
 const requestable = REQUESTABLE.map((name): [string, z.ZodType] => {

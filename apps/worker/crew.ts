@@ -8,11 +8,11 @@ import { type Lock, liveOwner } from "../../src/run/lock.js";
 import type { RunResult } from "../../src/run/result.js";
 import { readStart } from "../../src/run/start.js";
 import { readResult, runDir } from "../../src/run/store.js";
-import { requestablePart } from "../server/policy.js";
 import type { Bus } from "./bus.js";
 import { halt } from "./halt.js";
 import { ownsRun, tryLock } from "./ownership.js";
 import { log } from "./process.js";
+import { requestablePart } from "./requestable.js";
 import type { Ticket, Tickets } from "./tickets.js";
 
 /** A run that brings down every process that takes it must not do so for ever. A finished step clears it. */

@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import { createPostgresBackend, DelayedError, type Job, Worker } from "bullmq";
 import { Runner } from "../../graphs/runner.js";
-import type { WorkerOptions } from "../server/options.js";
 import { Checkpoints } from "./checkpoints.js";
 import { Crew } from "./crew.js";
 import { openDatabase } from "./database.js";
 import { servicePath } from "./folders.js";
+import type { WorkerOptions } from "./options.js";
 import { PostgresBus } from "./postgres-bus.js";
 import { type Configuration, log, stopOnSignal } from "./process.js";
 import { type Ticket, Tickets } from "./tickets.js";
