@@ -23,7 +23,7 @@ import types
 from contextlib import suppress
 from typing import Any, Callable, TextIO
 
-KERNEL_FILES = ("<string>", "<display>")
+STANDARD_LIBRARY = os.path.dirname(traceback.__file__)
 
 
 def main() -> None:
@@ -108,11 +108,20 @@ def attempt(work: Callable[[], None]) -> bool:
 
 
 def describe(error: BaseException) -> str:
-    frames = error.__traceback__
-    while frames and frames.tb_frame.f_code.co_filename in KERNEL_FILES:
-        frames = frames.tb_next
-    text = "".join(traceback.format_exception(type(error), error, frames))
+    """Shows only the frames of the step's own code. Those of pandas alone can run to a thousand tokens."""
+    account = link = traceback.TracebackException.from_exception(error)
+    while link:
+        link.stack[:] = [frame for frame in link.stack if is_own(frame.filename)]
+        link = link.__cause__ or link.__context__
+    text = "".join(account.format())
     return text + "No one can type here. Put the values in the code.\n" if "EOF when reading" in text else text
+
+
+def is_own(file: str) -> bool:
+    """A compiled module gives a relative name, and the kernel's own parts a name in angle brackets."""
+    if not os.path.isabs(file):
+        return file.startswith("<cell ")
+    return not file.startswith(STANDARD_LIBRARY) and "/site-packages/" not in file and "/dist-packages/" not in file
 
 
 def say(text: str) -> None:

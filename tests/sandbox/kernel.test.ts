@@ -25,6 +25,15 @@ test.each(["on", "off"])("state survives whatever a cell does wrong, with the sa
   expect(await py("total * 100")).toEqual({ ok: true, text: "4200" });
 });
 
+test("a traceback shows the frames of cells and of the step's modules, and none of a library's", async () => {
+  const { py } = tools();
+  await py("open('helper.py', 'w').write('def pick(table):\\n    return table[\"fare\"]')");
+  const { text } = await py("import helper, pandas\nhelper.pick(pandas.DataFrame({'age': [1]}))");
+  expect(text.match(/(?<=File ")[^"]+/g)).toEqual(["<cell 2>", expect.stringMatching(/helper\.py$/)]);
+  expect(text).toContain("KeyError: 'fare'");
+  expect((await py("import json; json.loads('{')")).text).not.toContain("decoder.py");
+});
+
 test("output from C code and subprocesses belongs to its own cell", async () => {
   const { py } = tools();
   const code =
