@@ -31,8 +31,14 @@ export interface Material {
 /** `capped` is why the writer saw only part of the notes. */
 type Drafted = (Text & { capped?: string }) | { reopen: string };
 
+/** What the writer is told last. `ending` is the part of the goal that its last line must obey. */
+interface Task {
+  text: string;
+  ending?: string;
+}
+
 /** `topic` says which quotes are needed most. */
-type JobFor = (task: string, topic?: string, before?: string) => Job;
+type JobFor = (task: Task, topic?: string, before?: string) => Job;
 
 /**
  * The writer's checked and repaired draft. It is kept, since its prompts shrink with the budget: a resume that
@@ -78,19 +84,21 @@ async function draftWithin(run: Run, material: Material, share: number): Promise
   });
   // A shrunken or capped request is short of budget, which sections would need many times over.
   const bySection = sections > 0 && share === 1 && !notes.capped && !quotesFit(notes, notesRoom());
-  const job = jobFor(bySection ? run.prompts.render("report#outline", { sections }) : whole);
+  const task = bySection ? { text: run.prompts.render("report#outline", { sections }) } : whole;
+  const job = jobFor(task);
   const first = await compose(run, job);
   if ("reopen" in first) return first;
   const outline = bySection ? outlineOf(first.text, sections * 2) : undefined;
-  if (!outline) return { ...(await repaired(run, job, first, evidence)), capped: notes.capped };
+  if (!outline) return { ...(await repaired(run, job, first, evidence, task.ending)), capped: notes.capped };
   const { text } = await repaired(run, job, { text: outline.opening, cut: false }, evidence);
   return writeSections(run, { ...outline, opening: outlineOf(text, 1)?.opening ?? text }, jobFor, evidence);
 }
 
-function wholeTask(run: Run): string {
+function wholeTask(run: Run): Task {
   const { words, brief } = LENGTH[run.settings.depth];
   const small = isSmall(run, "writer");
-  return run.prompts.render("report#whole", { words: small ? brief : words, small });
+  const text = run.prompts.render("report#whole", { words: small ? brief : words, small });
+  return { text, ending: small ? closingOf(run.goal) : "" };
 }
 
 /** A short closing paragraph often asks for a form of answer, which a small model forgets unless it hears it last. */
@@ -112,7 +120,7 @@ async function writeSections(run: Run, outline: Outline, jobFor: JobFor, evidenc
   let [text, cut] = [outline.opening, false];
   for (const { heading, plan } of outline.sections) {
     const task = run.prompts.render("report#section", { outline: shown, heading, words });
-    const job = jobFor(task, plan, `${text}\n\n## ${heading}\n\n`);
+    const job = jobFor({ text: task }, plan, `${text}\n\n## ${heading}\n\n`);
     const written = await compose(run, job);
     if ("reopen" in written) return written;
     const mended = await repaired(run, job, { ...written, text: sectionText(written.text, heading) }, evidence);
@@ -128,14 +136,13 @@ function quotesFit(notes: Notes, tokens: number): boolean {
 }
 
 /** The brief around the notes. The goal and the trouble keep to shares of the room, however long they are. */
-function frame(run: Run, { steps, evidence, limits }: Material, task: string, share: number, notes = ""): string {
+function frame(run: Run, { steps, evidence, limits }: Material, task: Task, share: number, notes = ""): string {
   const room = briefRoom(run, true) * share;
   const failed = steps.filter(({ status, summary }) => status !== "done" && summary);
   const trouble = [
     ...limits.map(({ message }) => `- ${message}`),
     ...failed.map((step) => noteOf({ ...step, evidence: [] })),
   ];
-  const small = isSmall(run, "writer");
   const told = trouble.slice(0, Math.max(2, room / 200));
   return run.prompts.render("report#brief", {
     goal: clip(run.goal, room / 4),
@@ -143,23 +150,23 @@ function frame(run: Run, { steps, evidence, limits }: Material, task: string, sh
     notes,
     trouble: clipEach(told, room / 8).join("\n"),
     untold: trouble.length - told.length,
-    task,
-    small,
-    ending: small && task === wholeTask(run) ? closingOf(run.goal) : "",
+    task: task.text,
+    small: isSmall(run, "writer"),
+    ending: task.ending ?? "",
     example: evidence[0]?.id ?? "",
     language: run.settings.language ?? "",
   });
 }
 
 /** One round. The first draft stands if the second is worse, or so much shorter that it cannot be the whole text. */
-async function repaired(run: Run, job: Job, draft: Text, evidence: Evidence[]): Promise<Text> {
+async function repaired(run: Run, job: Job, draft: Text, evidence: Evidence[], ending = ""): Promise<Text> {
   const problems = await checkDraft(run, draft.text, evidence);
   if (problems.length === 0) return draft;
   const lines = problems.map(({ message }) => `- ${message}`);
   const faults = takeWhole(lines, writerRoom(run) / 8).join("\n");
   const second = await revise(run, job, {
     draft: draft.text,
-    request: run.prompts.render("report#repair", { faults }),
+    request: run.prompts.render("report#repair", { faults, ending }),
   });
   if (!second || (second.cut && !draft.cut) || second.text.length < draft.text.length / 3 - 100) return draft;
   return (await checkDraft(run, second.text, evidence)).length <= problems.length ? second : draft;
