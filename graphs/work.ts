@@ -2,7 +2,6 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { ask } from "../src/model/ask.js";
 import { type Message, Overflow, Refused, type Reply } from "../src/model/types.js";
-import { isSmall } from "../src/model/window.js";
 import { briefDigest, type PlanStep } from "../src/plan/schema.js";
 import type { StepReport } from "../src/report/types.js";
 import { sha256 } from "../src/run/files.js";
@@ -114,8 +113,6 @@ export class Work {
         messages,
         tools: this.#tools.map((tool) => specOfTool(tool, run, step.kind)),
         mustCall: true,
-        // A small model would write every call at once, each resting on a guess at the result before it.
-        oneCall: isSmall(run, step.kind),
         spill: ({ content }) => storeResult(step, sha256(content).slice(0, 12), content),
       });
       transcript.add({ type: "reply", reply });

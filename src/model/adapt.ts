@@ -1,7 +1,7 @@
 import type { Memory, Need } from "./memory.js";
 import type { Outgoing } from "./prepare.js";
 import { withoutReasoning } from "./reply/reasoning.js";
-import type { ModelRequest } from "./types.js";
+import type { SentRequest } from "./types.js";
 import type { EndpointError } from "./wire/errors.js";
 import type { RawReply } from "./wire/types.js";
 
@@ -61,7 +61,7 @@ export function adapt(memory: Memory, error: EndpointError, { request }: Outgoin
  */
 export function adaptToReply(
   memory: Memory,
-  { tools, mustCall, oneCall }: ModelRequest,
+  { tools, mustCall, oneCall }: SentRequest,
   reply: RawReply,
 ): string | undefined {
   if (!tools || !mustCall || reply.calls.length || !withoutReasoning(reply.content).trim()) return undefined;

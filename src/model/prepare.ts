@@ -4,12 +4,12 @@ import { alternating, wellFormed, withoutSystem, withToolsInText } from "./histo
 import { memoryOf } from "./memory.js";
 import { labelOf, type Target } from "./targets.js";
 import { requestTokens } from "./tokens.js";
-import { type Message, type ModelRequest, Overflow } from "./types.js";
-import { promptShare, scaleOf, windowOf } from "./window.js";
+import { type Message, type ModelRequest, Overflow, type SentRequest } from "./types.js";
+import { promptShare, SMALL_WINDOW, scaleOf, windowOf } from "./window.js";
 
 /** A request as one target can take it. */
 export interface Outgoing {
-  request: ModelRequest;
+  request: SentRequest;
   /** The estimate of its prompt. */
   tokens: number;
   /** The window and the scale that it was built for. */
@@ -42,7 +42,8 @@ export function prepare(run: Run, target: Target, request: ModelRequest): Outgoi
   if (tokens * (memory.scale ?? HOPEFUL_SCALE) > window - SHORTEST_REPLY)
     throw overflow(target, tokens * scale, window);
   const isText = !messages.some((message) => message.role === "user" && message.images?.length);
-  return { request: { ...request, messages, tools }, tokens, window, scale, isText };
+  const oneCall = Boolean(request.mustCall) && window <= SMALL_WINDOW;
+  return { request: { ...request, messages, tools, oneCall }, tokens, window, scale, isText };
 }
 
 /** The planner's and the writer's prompts stay small, whatever the window. */

@@ -56,14 +56,18 @@ export interface ModelRequest {
   tools?: ToolSpec[];
   /** Only a call makes sense as a reply. A model that can be held to that is. */
   mustCall?: boolean;
-  /** The reply should hold one call at most. A model that can be held to that is. */
-  oneCall?: boolean;
-  /** With `oneCall`: the model has just failed at this call, so its reply is held to the tool's schema. */
+  /** With `mustCall`: the model has just failed at this call, so a small one's reply is held to the tool's schema. */
   strict?: boolean;
   /** Stores a tool result that gives way to fit the window, and returns the path to point at. */
   spill?: (result: ToolMessage) => string;
   /** Hears the reply's text as it arrives, without reasoning. `restart` is true when a new try begins it again. */
   onText?: (text: string, restart: boolean) => void;
+}
+
+/** A request as it goes to one target. */
+export interface SentRequest extends ModelRequest {
+  /** The target is a small model, which would write every call at once, each resting on a guess at the one before. */
+  oneCall: boolean;
 }
 
 /** The endpoint refused this one request for good. It fails an attempt or a phase, not the run. */

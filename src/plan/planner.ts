@@ -18,7 +18,7 @@ import { type Offer, type PlanSpec, planSpecSchema, type StepSpec, stepSpecSchem
 /** How often an invalid plan goes back to the model, and how often a cut answer is continued. */
 const RETURNS = 3;
 const LOOKS_LIKE_A_PLAN =
-  /<tool_call>|\bcreate_plan\s*[({">]|"steps"\s*:\s*\[[\s\S]*"(kind|task)"\s*:|^steps:\s+- [\s\S]*\bkind:/m;
+  /<tool_call>|\bcreate_plan\s*[({"]|"steps"\s*:\s*\[[\s\S]*"(kind|task)"\s*:|^steps:\s+- [\s\S]*\bkind:/m;
 
 /** The planner gave nothing that can be used. */
 export class NoPlan extends Error {}
@@ -45,7 +45,7 @@ export async function createPlan(run: Run, job: PlanningJob): Promise<{ spec: Pl
       phase: "plan",
       step: job.step?.id,
       tools: [tool],
-      ...(tried && small && { mustCall: true, oneCall: true, strict: true }),
+      ...(tried && small && { mustCall: true, strict: true }),
     }),
     (room) => opening(run, job, inputs, room),
     (reply) => {

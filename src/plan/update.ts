@@ -1,7 +1,6 @@
 import { profileInputs } from "../documents/profile.js";
 import { estimateTokens } from "../model/tokens.js";
 import type { Message } from "../model/types.js";
-import { isSmall } from "../model/window.js";
 import { fitReports } from "../report/knowledge.js";
 import { shorten } from "../run/output.js";
 import type { Run } from "../run/run.js";
@@ -32,7 +31,7 @@ export async function updateSteps(run: Run, plan: Plan, offer: Offer): Promise<{
 
   return askPlanner(
     run,
-    () => ({ phase: "update", tools: [tool], mustCall: true, ...(isSmall(run, "planner") && { oneCall: true }) }),
+    () => ({ phase: "update", tools: [tool], mustCall: true }),
     build,
     (reply) => {
       if (!reply.calls.length) return run.prompts.render("plan#no-call", { tool: tool.name });

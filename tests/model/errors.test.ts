@@ -134,8 +134,8 @@ describe("adapting", () => {
   test("a small model that talks instead of calling is asked again with a schema, for as long as the endpoint takes one", async () => {
     const printed = say('{"name":"file_list","arguments":{}}');
     const replies = [say("It is 42."), printed, httpError(400, "Cannot specify grammar with tools"), printed];
-    const { ask, bodies } = await setUp(replies);
-    const names = async () => (await ask({ mustCall: true, oneCall: true })).calls.map(({ name }) => name);
+    const { ask, bodies } = await setUp(replies, { contextWindow: 16_384 });
+    const names = async () => (await ask({ mustCall: true })).calls.map(({ name }) => name);
     expect([await names(), await names()]).toEqual([["file_list"], ["file_list"]]);
     expect(bodies().map((body) => "response_format" in body)).toEqual([false, true, true, false]);
     const { tools, response_format: format } = bodies()[1];

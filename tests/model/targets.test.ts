@@ -6,7 +6,7 @@ import { transcribeAtEndpoint } from "../../src/model/speech.js";
 import { readTargets } from "../../src/model/targets.js";
 import { usageOf } from "../../src/model/usage.js";
 import { settingsSchema } from "../../src/run/settings.js";
-import { httpError, KEY, say, scriptedEndpoint } from "../support/endpoint.js";
+import { httpError, KEY, say, scriptedEndpoint, use } from "../support/endpoint.js";
 import { testRun, testStep } from "../support/run.js";
 import { freePort, listen } from "../support/server.js";
 import { frame, requestOf, setUp, stream, TASK } from "./support.js";
@@ -60,6 +60,15 @@ test("any id is safe in the headers", async () => {
   const { headers } = endpoint.requests[0];
   expect(headers).toMatchObject({ "x-superplanner-run": "r.1", "x-superplanner-phase": "step" });
   expect(decodeURIComponent(headers["x-superplanner-step"])).toBe("梨 50%\r\nx: y");
+});
+
+test("a small fallback is asked for one call, though the model that it stands in for was not", async () => {
+  const script = ({ body }) => (body.model === "spare" ? use("file_list") : httpError(503, "Down."));
+  const { ask, bodies } = await setUp(script, { fallbackModel: "spare window=8192", retryFor: 0 });
+  await ask({ mustCall: true });
+  expect(bodies()[0].tool_choice).toBe("required");
+  expect(bodies().at(-1)).toMatchObject({ model: "spare", parallel_tool_calls: false });
+  expect(bodies().at(-1)).not.toHaveProperty("tool_choice");
 });
 
 test("a fallback takes over from an endpoint that stays down, which is then left alone", async () => {

@@ -1,7 +1,7 @@
 import { isRecord } from "../../run/record.js";
 import type { Memory } from "../memory.js";
 import type { Endpoint } from "../targets.js";
-import type { Message, ModelRequest } from "../types.js";
+import type { Message, SentRequest } from "../types.js";
 import { contentOf, toDefinition, toLangChain } from "./langchain.js";
 import type { Exchange } from "./types.js";
 
@@ -54,7 +54,7 @@ export async function responsesBody(
  * A small model is not sent `tool_choice`: it often prints its call as text, and llama.cpp's server then lets it never
  * stop. Once it has failed to call, a schema holds its whole reply to one call, which is read like any printed one.
  */
-function callRules({ tools, mustCall, oneCall, strict }: ModelRequest, { needs, refused }: Memory): Body {
+function callRules({ tools, mustCall, oneCall, strict }: SentRequest, { needs, refused }: Memory): Body {
   if (!tools || !mustCall) return {};
   if (!oneCall) return { tool_choice: "required" };
   if (refused.has("response_format") || !(strict || needs.has("call-schema"))) return { parallel_tool_calls: false };

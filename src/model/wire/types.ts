@@ -1,9 +1,9 @@
 import type { Billed } from "../prices.js";
-import type { ModelRequest } from "../types.js";
+import type { SentRequest } from "../types.js";
 
 /** One try at a request that is ready to send. */
 export interface Exchange {
-  request: ModelRequest;
+  request: SentRequest;
   /** The most tokens that the budget allows the reply. */
   limit?: number;
   signal: AbortSignal;
