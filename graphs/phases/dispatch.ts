@@ -34,7 +34,7 @@ export const dispatchNode = phase(async (context) => {
   const expanded = await expandGroups(run, folded, offer);
   const plan = expanded === folded ? folded : await revised(expanded, "Maps and sub-plans became their steps.");
 
-  readyForReport(run);
+  run.use(readyForReport);
   const asking = [...invocation.parked(session).values()];
   if (plan.requests.length || !plan.approved) return { plan };
   if (!asking.length || stepsToSend(invocation, session, plan).length) return { plan };

@@ -2,7 +2,7 @@ import { dirname, join } from "node:path";
 import { messageOf, Pause, stopsRun } from "../run/errors.js";
 import { checkInputs } from "../run/inputs.js";
 import { Prompts } from "../run/prompts.js";
-import { LONGEST_TIMER_MS } from "../run/timeout.js";
+import { timerMs } from "../run/timeout.js";
 import { type Passage, passagesSeen, unpackCorpus } from "./corpus.js";
 import { Journal, type Outcome } from "./journal.js";
 import type { Job, Solution, Solver } from "./solver.js";
@@ -84,7 +84,7 @@ async function attempt(sitting: Sitting, task: Task): Promise<Outcome> {
 
   journal.add({ type: "start", task: key });
   const late = new AbortController();
-  const timer = setTimeout(() => late.abort(), Math.min((timeout - before.seconds) * 1000, LONGEST_TIMER_MS));
+  const timer = setTimeout(() => late.abort(), timerMs(timeout - before.seconds));
   try {
     const solution = await solve({ ...jobOf(sitting, task), signal: AbortSignal.any([sitting.signal, late.signal]) });
     if (late.signal.aborted) return end("timeout", solution);

@@ -1,10 +1,10 @@
 import type { z } from "zod";
-import { count } from "../documents/workspace/amounts.js";
 import { messageOf, UsageError } from "../run/errors.js";
 import { sha256 } from "../run/files.js";
 import { FolderReader } from "../run/folder.js";
 import { shorten } from "../run/output.js";
 import { type Evidence, resultSchema, type Warning } from "../run/result.js";
+import { counted } from "../run/text.js";
 import { warningsOf } from "./draft/inspect.js";
 import { Ledger } from "./ledger.js";
 import { locate, placeOf } from "./locate.js";
@@ -70,7 +70,7 @@ async function verifyFolder(folder: FolderReader): Promise<Verdict> {
   const { faults, figures } = await verifyReport(report ?? "", grounds, report === undefined ? undefined : seal);
   const checked = { sources: files.size, quotes: evidence.length, figures };
   const notes = [
-    `Checked ${count(checked.sources, "source")}, ${count(checked.quotes, "quote")} and ${count(figures, "figure")}.`,
+    `Checked ${counted(checked.sources, "source")}, ${counted(checked.quotes, "quote")} and ${counted(figures, "figure")}.`,
     report === undefined ? "There is no report." : !seal?.cited.length && "The report cites no evidence.",
     report !== undefined &&
       seal?.hash &&

@@ -1,6 +1,6 @@
 import type { Phase } from "../run/events.js";
 import type { Run } from "../run/run.js";
-import { LONGEST_TIMER_MS } from "../run/timeout.js";
+import { timerMs } from "../run/timeout.js";
 import { outOfTime, timeLeft } from "./budget.js";
 import { EndpointError } from "./wire/errors.js";
 
@@ -20,7 +20,7 @@ export async function watched<T>(
   const own = new AbortController();
   const signal = AbortSignal.any([run.signal, own.signal]);
   const abortIn = (seconds: number, reason: () => Error): NodeJS.Timeout =>
-    setTimeout(() => own.abort(reason()), Math.min(seconds * 1000, LONGEST_TIMER_MS));
+    setTimeout(() => own.abort(reason()), timerMs(seconds));
   const deadline = abortIn(timeLeft(run, phase), () => outOfTime(run));
   const silence = abortIn(
     silenceSeconds,

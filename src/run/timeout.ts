@@ -1,6 +1,11 @@
 /** Node fires a timer that is set for longer than this at once. */
 export const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
+/** So many seconds as a delay that a timer can take. */
+export function timerMs(seconds: number): number {
+  return Math.min(seconds * 1000, LONGEST_TIMER_MS);
+}
+
 /** Work did not end in the time that it was given. */
 export class TimedOut extends Error {
   constructor(seconds: number) {
@@ -17,7 +22,7 @@ export async function withTimeout<T>(
   outer.throwIfAborted();
   const stop = new AbortController();
   const pass = (): void => stop.abort(outer.reason);
-  const timer = setTimeout(() => stop.abort(new TimedOut(seconds)), Math.min(seconds * 1000, LONGEST_TIMER_MS));
+  const timer = setTimeout(() => stop.abort(new TimedOut(seconds)), timerMs(seconds));
   outer.addEventListener("abort", pass);
   try {
     return await unlessAborted(work(stop.signal), stop.signal);

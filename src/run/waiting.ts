@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { stopClock } from "../model/clock.js";
 import { type Answerer, type OpenQuestion, openQuestions } from "./questions.js";
 import type { Run } from "./run.js";
-import { LONGEST_TIMER_MS } from "./timeout.js";
+import { timerMs } from "./timeout.js";
 
 const LOOK_EVERY_MS = 100;
 
@@ -61,7 +61,7 @@ function put(run: Run, question: OpenQuestion, answerer: Answerer | undefined): 
   const signal = AbortSignal.any([over.signal, run.signal]);
   questions.closed(id).then(() => over.abort());
   const seconds = question.about === "task" ? run.settings.askTimeout : undefined;
-  const ms = seconds && Math.min(seconds * 1000, LONGEST_TIMER_MS);
+  const ms = seconds && timerMs(seconds);
   const timeout = ms && sleep(ms, undefined, { signal }).then(() => questions.withdraw(id));
   const asking = async (): Promise<void> => {
     const text = await answerer?.(question, signal);

@@ -1,6 +1,5 @@
 import { z } from "zod";
 import { listFiles } from "../../src/documents/workspace/list.js";
-import { isSmall } from "../../src/model/window.js";
 import { defineTool } from "../tool.js";
 
 export const fileList = defineTool({
@@ -10,6 +9,5 @@ export const fileList = defineTool({
     path: z.string().optional().describe("Default: the whole workspace"),
     offset: z.int().min(0).optional().describe("Entries to skip"),
   }),
-  call: async ({ path, offset }, step) =>
-    listFiles(step, path || ".", offset ?? 0, isSmall(step.run, step.kind) ? 20 : 200),
+  call: async ({ path, offset }, step) => listFiles(step, path || ".", offset ?? 0),
 });

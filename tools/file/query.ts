@@ -1,6 +1,5 @@
 import { z } from "zod";
 import { queryTables } from "../../src/documents/tables/query.js";
-import { isSmall } from "../../src/model/window.js";
 import { defineTool } from "../tool.js";
 
 export const fileQuery = defineTool({
@@ -9,5 +8,5 @@ export const fileQuery = defineTool({
     "Run one DuckDB SELECT on CSV, Excel, ODS, JSON or Parquet files, named by path: FROM 'inputs/sales.csv', " +
     "'inputs/book.xlsx#sheet=Q1' or 'inputs/*.csv'. Messy tables are cleaned and typed; heed its warnings.",
   schema: z.object({ sql: z.string().min(1) }),
-  call: ({ sql }, step) => queryTables(step, sql, isSmall(step.run, step.kind) ? 12 : 200),
+  call: ({ sql }, step) => queryTables(step, sql),
 });

@@ -1,6 +1,5 @@
 import { z } from "zod";
 import { searchFiles } from "../../src/documents/search/search.js";
-import { isSmall } from "../../src/model/window.js";
 import { defineTool } from "../tool.js";
 
 export const fileSearch = defineTool({
@@ -10,5 +9,5 @@ export const fileSearch = defineTool({
     query: z.string().min(1),
     path: z.string().optional().describe("Search only this file or folder"),
   }),
-  call: ({ query, path }, step) => searchFiles(step, query, path || ".", isSmall(step.run, step.kind) ? 5 : 10),
+  call: ({ query, path }, step) => searchFiles(step, query, path || "."),
 });

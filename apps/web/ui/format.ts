@@ -17,7 +17,7 @@ export function fileSize(bytes: number): string {
 /** Calls, tokens and, where the model's price is known, dollars. */
 export function spending({ calls, inputTokens, outputTokens, cost }: Tally): string[] {
   const dollars = cost === undefined ? [] : [`$${cost.toFixed(cost < 0.1 ? 4 : 2)}`];
-  return [counted(calls, "model call"), counted(inputTokens + outputTokens, "token"), ...dollars];
+  return [counted(calls, "model call"), `${(inputTokens + outputTokens).toLocaleString("en")} tokens`, ...dollars];
 }
 
 /** The time of day for today, and the date for any other day. */

@@ -1,9 +1,9 @@
 import { extname } from "node:path";
 import { ToolError } from "../../run/errors.js";
 import type { Step } from "../../run/step.js";
+import { showSize } from "../../run/text.js";
 import { convertTable } from "../tables/convert.js";
 import { EXPORT_FORMATS } from "../tables/job.js";
-import { showSize } from "../workspace/amounts.js";
 import { findFile } from "../workspace/find.js";
 import { findCopyTarget, findTarget, replaceFile } from "../workspace/write.js";
 import { toDocx, toMarkdown, toPdf } from "./document.js";

@@ -2,9 +2,10 @@ import { addFileSource } from "../../evidence/sources.js";
 import { ToolError } from "../../run/errors.js";
 import { shorten } from "../../run/output.js";
 import type { Step } from "../../run/step.js";
+import { counted } from "../../run/text.js";
 import { isUnder, resolvePath } from "../../run/workspace.js";
+import { mostShown } from "../shown.js";
 import { placeAt } from "../types.js";
-import { count } from "../workspace/amounts.js";
 import { listFolder } from "../workspace/find.js";
 import { openLibrary, type Passage } from "./library.js";
 import { rank } from "./ranking.js";
@@ -12,7 +13,7 @@ import { rank } from "./ranking.js";
 const GAPS_SHOWN = 10;
 
 /** The best passages for a query among the files at or under a path. Their files become sources. */
-export async function searchFiles(step: Step, query: string, given: string, most = 10): Promise<string> {
+export async function searchFiles(step: Step, query: string, given: string): Promise<string> {
   const { path } = resolvePath(step, given, "list");
   const { files, others } = listFolder(step.run.workspace, path, step);
   if (path !== "." && files.length === 0)
@@ -21,9 +22,9 @@ export async function searchFiles(step: Step, query: string, given: string, most
   if (step.visible?.some((each) => isUnder(path, each)) ?? true) step.touch("read", path);
   const library = step.run.use(openLibrary);
   const shelved = new Set(await library.refresh(files));
-  const passages = rank(library.postings, query, ({ file }) => shelved.has(file), most);
+  const passages = rank(library.postings, query, ({ file }) => shelved.has(file), mostShown(step).passages);
   for (const { path, doc } of new Set(passages.map(({ file }) => file))) if (doc) addFileSource(step, path, doc);
-  const searched = count([...shelved].filter(({ doc }) => doc).length, "file");
+  const searched = counted([...shelved].filter(({ doc }) => doc).length, "file");
   const gaps = [
     ...[...shelved].flatMap(({ path, gap }) => (gap ? [`${path}: ${shorten(gap, 150)}`] : [])).sort(),
     ...others.map((other) => `${other}: not a file that can be read`),

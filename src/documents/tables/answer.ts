@@ -1,7 +1,7 @@
 import { type DuckDBConnection, type DuckDBResult, StatementType } from "@duckdb/node-api";
 import { messageOf, ToolError } from "../../run/errors.js";
 import { RESULT_LIMIT } from "../../run/output.js";
-import { count } from "../workspace/amounts.js";
+import { counted } from "../../run/text.js";
 import { connect, loadTable, lock } from "./database.js";
 import type { Job, Order } from "./job.js";
 import { joinWithin, showCells, showReading } from "./show.js";
@@ -76,5 +76,5 @@ async function showRows(result: DuckDBResult, most: number): Promise<string> {
     total += chunk.rowCount;
   }
   const rest = shown < total ? `; the first ${shown} are shown. Aggregate, or go on with ORDER BY and OFFSET` : "";
-  return `${lines.join("\n")}\n[${total === 0 ? "no rows" : count(total, "row")}${rest}]`;
+  return `${lines.join("\n")}\n[${total === 0 ? "no rows" : counted(total, "row")}${rest}]`;
 }

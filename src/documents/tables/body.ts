@@ -1,4 +1,4 @@
-import { count } from "../workspace/amounts.js";
+import { counted } from "../../run/text.js";
 import type { Remarks } from "./columns.js";
 import { type Cell, filled, lastFilled, type Row, showRow } from "./grid.js";
 import type { Layout } from "./layout.js";
@@ -87,7 +87,7 @@ export function* dataRows(
   for (const [reason, { first, times }] of left) {
     const [level, noun, advice] = REASONS[reason];
     remarks[level].push(
-      `Left out ${count(times, noun)}${times > 1 ? ", the first" : ":"} ${showRow(first)}. ${advice}`.trim(),
+      `Left out ${counted(times, noun)}${times > 1 ? ", the first" : ":"} ${showRow(first)}. ${advice}`.trim(),
     );
   }
   if (doubts.total) {

@@ -1,5 +1,5 @@
 import { ToolError } from "../../run/errors.js";
-import { count } from "../workspace/amounts.js";
+import { counted } from "../../run/text.js";
 import { type Cell, filled, lastFilled, type Row } from "./grid.js";
 
 /** The sheet that is wanted, by name or number, or else the first visible one that holds a table. */
@@ -11,7 +11,7 @@ export function chooseTable<Sheet extends { name: string; hidden: boolean }>(
   const sheets = given.map((sheet) => ({ ...sheet, rows: filledRows(cellsOf(sheet)) }));
   const list = (some: typeof sheets): string =>
     some
-      .map(({ name, rows, hidden }) => `${name} (${count(rows.length, "row")}${hidden ? ", hidden" : ""})`)
+      .map(({ name, rows, hidden }) => `${name} (${counted(rows.length, "row")}${hidden ? ", hidden" : ""})`)
       .join(", ");
   const key = wanted?.trim().toLowerCase();
   const used = sheets.filter(({ rows }) => rows.length > 0);

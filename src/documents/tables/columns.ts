@@ -1,6 +1,6 @@
 import { ToolError } from "../../run/errors.js";
 import { shorten } from "../../run/output.js";
-import { count } from "../workspace/amounts.js";
+import { counted } from "../../run/text.js";
 import { EITHER_CENTURY } from "./date.js";
 import type { Grid } from "./grid.js";
 import type { ReadingOptions } from "./options.js";
@@ -62,7 +62,7 @@ export function decideRules(surveys: Survey[], grid: Grid, options: ReadingOptio
     const isDotted = number.first.count + number.second.count + number.ambiguous.count > 0;
     if (!stated && kind === "number" && isDotted && DOTTED.test(name)) return TEXT;
     if (others[0]) {
-      const fault = `${count(misfits, "cell")} with no ${kind}, such as ${example(others[0])}`;
+      const fault = `${counted(misfits, "cell")} with no ${kind}, such as ${example(others[0])}`;
       if (stated) remarks.warnings.push(`${name} has ${fault}, read as NULL.`);
       else if (/^0\d+$/.test(`${others[0].cell}`)) remarks.notes.push(`${name} is text, to keep its leading zeros.`);
       else remarks.warnings.push(`${name} stays text: it has ${fault}. To read those as NULL, add #${kind}=${name}.`);
@@ -84,7 +84,7 @@ export function decideRules(surveys: Survey[], grid: Grid, options: ReadingOptio
     if (stated) {
       const [convention, other] =
         stated === words.first ? (["first", "second"] as const) : (["second", "first"] as const);
-      const fault = `${count(seen[other].count, "cell")} that ${setting(convention)} does not fit`;
+      const fault = `${counted(seen[other].count, "cell")} that ${setting(convention)} does not fit`;
       if (seen[other].count > 0)
         remarks.warnings.push(`${name} has ${fault}, such as ${example(seen[other])}, read as NULL.`);
       return convention;
@@ -121,7 +121,7 @@ export function decideRules(surveys: Survey[], grid: Grid, options: ReadingOptio
 
 function asText({ name, known, missing, text }: Survey, { notes, warnings }: Remarks): Rule {
   if (missing.count > 0)
-    notes.push(`${name} is text, so ${count(missing.count, "cell")} like "${missing.cell}" did not become NULL.`);
+    notes.push(`${name} is text, so ${counted(missing.count, "cell")} like "${missing.cell}" did not become NULL.`);
   if (`${text.cell}`.match(/^0\d+$/)) notes.push(`${name} is text, to keep its leading zeros.`);
   const spellings = new Map<string, string>();
   for (const cell of known && known.size <= CATEGORIES ? known.keys() : []) {
@@ -151,7 +151,7 @@ function hasMixedUnits({ name, number }: Survey, { warnings }: Remarks): boolean
 function remarkOn(survey: Survey, kind: "number" | "date", grid: Grid, { notes, warnings }: Remarks): void {
   const { name, missing, stored, [kind]: seen } = survey;
   if (missing.count > 0)
-    notes.push(`${name} has ${count(missing.count, "cell")} like "${missing.cell}", read as NULL.`);
+    notes.push(`${name} has ${counted(missing.count, "cell")} like "${missing.cell}", read as NULL.`);
   for (const [mark, times] of seen.marks) {
     if (kind === "date") (mark === EITHER_CENTURY ? warnings : notes).push(`In ${name}, ${mark}.`);
     else if (mark !== "%") notes.push(`${name} is in ${mark}.`);

@@ -1,6 +1,6 @@
 import { messageOf } from "../../run/errors.js";
 import { shorten } from "../../run/output.js";
-import { showSize } from "../workspace/amounts.js";
+import { showSize } from "../../run/text.js";
 import type { TableFile } from "./grid.js";
 import type { Order } from "./job.js";
 import { isParquet, openGrid } from "./open.js";

@@ -1,6 +1,6 @@
 import { ToolError } from "../../run/errors.js";
 import { shorten } from "../../run/output.js";
-import { showSize } from "../workspace/amounts.js";
+import { showSize } from "../../run/text.js";
 import type { FoundFile } from "../workspace/find.js";
 import type { ReadingOptions } from "./options.js";
 

@@ -4,7 +4,7 @@ import { basename, join } from "node:path";
 import { ToolError } from "../../run/errors.js";
 import { builtFile } from "../../run/package.js";
 import type { Run } from "../../run/run.js";
-import { LONGEST_TIMER_MS } from "../../run/timeout.js";
+import { timerMs } from "../../run/timeout.js";
 import type { TableFile } from "./grid.js";
 
 /** A name in a query, with the files that it stands for. */
@@ -54,7 +54,7 @@ export async function runJob(run: Run, job: Job, seconds = run.settings.queryTim
     answer ??= { error: `It timed out after ${seconds} seconds. Ask for less, or avoid joins that multiply rows.` };
     child.kill("SIGKILL");
   };
-  const timer = setTimeout(giveUp, Math.min(seconds * 1000, LONGEST_TIMER_MS));
+  const timer = setTimeout(giveUp, timerMs(seconds));
   child.stderr?.on("data", (chunk) => (complaint = (complaint + chunk).slice(0, 4000)));
   child.on("error", (error) => (complaint ||= error.message));
   child.once("message", (message: Answer) => {

@@ -1,5 +1,5 @@
 import { ToolError } from "../../run/errors.js";
-import { count } from "../workspace/amounts.js";
+import { counted } from "../../run/text.js";
 import type { Remarks } from "./columns.js";
 import { type Cell, filled, lastFilled, type Row, showRow } from "./grid.js";
 import { cleanText, parseValue } from "./value.js";
@@ -32,7 +32,7 @@ export function findLayout(sample: Row[], stated: number | undefined): Layout {
   const titles = sample.filter(({ line }) => line < (first?.line ?? 0));
   if (titles[0])
     remarks.notes.push(
-      `Left out ${count(titles.length, "row")} above the table: ${titles.slice(0, 3).map(showRow).join(", ")}.`,
+      `Left out ${counted(titles.length, "row")} above the table: ${titles.slice(0, 3).map(showRow).join(", ")}.`,
     );
   if (!found) {
     if (stated === undefined)

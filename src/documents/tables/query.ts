@@ -4,6 +4,7 @@ import { addSource } from "../../evidence/sources.js";
 import { ToolError } from "../../run/errors.js";
 import type { Step } from "../../run/step.js";
 import { resolvePath } from "../../run/workspace.js";
+import { mostShown } from "../shown.js";
 import { findFile, listFolder } from "../workspace/find.js";
 import { type NamedTable, runJob } from "./job.js";
 import { parseTableName } from "./options.js";
@@ -11,8 +12,8 @@ import { parseStatement } from "./sql.js";
 
 const MAX_FILES = 500;
 
-/** Runs one reading statement on the tables that it names, and shows so many rows. The answer becomes a source. */
-export async function queryTables(step: Step, given: string, rows = 200): Promise<string> {
+/** Runs one reading statement on the tables that it names. The answer becomes a source. */
+export async function queryTables(step: Step, given: string): Promise<string> {
   const { sql, names } = parseStatement(given);
   const tables: NamedTable[] = [];
   const unfound: ToolError[] = [];
@@ -25,6 +26,7 @@ export async function queryTables(step: Step, given: string, rows = 200): Promis
     }
   }
   // A name that leads to no file may be a column or a text, so it is at fault only if the query misses a table.
+  const { rows } = mostShown(step);
   const [text = ""] = await runJob(step.run, { type: "query", sql, tables, rows }).catch((error) => {
     throw (
       (error instanceof ToolError && /^(Catalog Error: Table|A query reaches)/.test(error.message) && unfound[0]) ||

@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import { utils } from "@e965/xlsx";
 import { messageOf, ToolError } from "../../run/errors.js";
+import { counted } from "../../run/text.js";
 import { cellValue, currencyOf, isUncalculated } from "../office/cells.js";
 import { readSheets, type Sheet } from "../office/workbook.js";
 import { LOCKED } from "../reader.js";
-import { count } from "../workspace/amounts.js";
 import { chooseTable } from "./choose.js";
 import { type Cell, type Grid, refuseAbove, type TableFile } from "./grid.js";
 
@@ -15,7 +15,7 @@ export function sheetGrid(file: TableFile): Grid {
   refuseAbove(MAX_BYTES, file, "a workbook");
   const { chosen, rows, warnings } = chooseTable(sheetsIn(file), file.options.sheet, valuesOf);
   const unworked = chosen.cells.flatMap((cells) => cells.filter((cell) => cell && isUncalculated(cell))).length;
-  if (unworked > 0) warnings.push(`${count(unworked, "formula")} had no saved result, and read as NULL.`);
+  if (unworked > 0) warnings.push(`${counted(unworked, "formula")} had no saved result, and read as NULL.`);
   warnings.push(...mixedCurrencies(chosen));
   return { format: `sheet ${chosen.name} of a workbook`, warnings, typed: true, rows: () => rows };
 }

@@ -1,4 +1,4 @@
-import { count } from "../workspace/amounts.js";
+import { counted } from "../../run/text.js";
 import type { Column, Reading } from "./scan.js";
 import { identifier } from "./sql.js";
 
@@ -6,7 +6,7 @@ import { identifier } from "./sql.js";
 export function showReading(name: string, reading: Reading, room: number, withGaps = false): string {
   const { format, rows, columns, notes, warnings } = reading;
   return [
-    `${name}: ${format}; ${count(rows, "row")}.`,
+    `${name}: ${format}; ${counted(rows, "row")}.`,
     `Columns: ${joinWithin(
       columns.map((column) => showColumn(column, withGaps)),
       ", ",

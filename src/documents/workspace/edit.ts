@@ -1,10 +1,9 @@
 import { readFileSync } from "node:fs";
 import { ToolError } from "../../run/errors.js";
 import type { Step } from "../../run/step.js";
-import { escapeRegExp } from "../../run/text.js";
+import { escapeRegExp, showSize } from "../../run/text.js";
 import { type DecodedText, decodeText, encodeText } from "../encoding.js";
 import { lineNumberAt } from "../types.js";
-import { showSize } from "./amounts.js";
 import { closest } from "./closest.js";
 import { findFile } from "./find.js";
 import { replaceFile } from "./write.js";

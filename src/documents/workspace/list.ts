@@ -1,12 +1,14 @@
 import { existsSync } from "node:fs";
 import { ToolError } from "../../run/errors.js";
 import type { Step } from "../../run/step.js";
+import { counted, showSize } from "../../run/text.js";
 import { canSee, resolvePath } from "../../run/workspace.js";
-import { count, showSize } from "./amounts.js";
+import { mostShown } from "../shown.js";
 import { type FoundFile, listFolder, whyNoFile } from "./find.js";
 
 /** Every file under a folder or, where they are too many, its own files and a line for each folder in it. */
-export function listFiles(step: Step, given: string, offset: number, page = 200): string {
+export function listFiles(step: Step, given: string, offset: number): string {
+  const page = mostShown(step).entries;
   const place = resolvePath(step, given, "list");
   const { files, others } = listFolder(step.run.workspace, place.path, step);
   if (files.length + others.length === 0) {
@@ -57,5 +59,5 @@ export function showFile(file: FoundFile): string {
 }
 
 export function showFiles(files: FoundFile[]): string {
-  return `${count(files.length, "file")}, ${showSize(files.reduce((sum, file) => sum + file.size, 0))}`;
+  return `${counted(files.length, "file")}, ${showSize(files.reduce((sum, file) => sum + file.size, 0))}`;
 }

@@ -2,9 +2,9 @@ import { addFileSource } from "../../evidence/sources.js";
 import { ToolError } from "../../run/errors.js";
 import { RESULT_LIMIT, shorten } from "../../run/output.js";
 import type { Step } from "../../run/step.js";
+import { counted, showSize } from "../../run/text.js";
 import { readDocument } from "../read.js";
 import { type DocumentText, lineNumberAt, placeAt } from "../types.js";
-import { count, showSize } from "./amounts.js";
 import { type FoundFile, findFile } from "./find.js";
 import { hugeTextEncoding, readPart } from "./head.js";
 
@@ -21,13 +21,13 @@ export async function readPage(step: Step, given: string, offset: number, length
   if (encoding) return pageOfBytes(step, file, encoding, offset, length);
   const doc = await readDocument(step.run, file.real, file.path);
   const { text } = doc;
-  if (offset >= text.length) throw pastTheEnd(file, offset, count(text.length, "character"));
+  if (offset >= text.length) throw pastTheEnd(file, offset, counted(text.length, "character"));
   addFileSource(step, file.path, doc);
   const limit = Math.min(offset + length, text.length);
   const end = pageEnd(doc, offset, limit);
   const next = `offset ${end}${limit < text.length ? ` and length ${limit - end}` : ""}`;
   const lines = lineNumberAt(text, text.length - 1);
-  const totals = `${count(text.length, "character")} in ${count(lines, "line")}`;
+  const totals = `${counted(text.length, "character")} in ${counted(lines, "line")}`;
   const range = `characters ${offset} to ${end} (${placeAt(doc, offset)} to ${placeAt(doc, end - 1)})`;
   return [
     `[${file.path}: ${totals}${end - offset < text.length ? `; this is ${range}` : ""}]`,
@@ -61,7 +61,7 @@ function withMarks({ text, places }: DocumentText, from: number, to: number): st
 }
 
 function pageOfBytes(step: Step, file: FoundFile, encoding: string, offset: number, length: number): string {
-  if (offset >= file.size) throw pastTheEnd(file, offset, count(file.size, "byte"));
+  if (offset >= file.size) throw pastTheEnd(file, offset, counted(file.size, "byte"));
   const { text, end } = readPart(file, encoding, offset, Math.min(Math.max(length, FEWEST_BYTES), PAGE));
   const places = offset === 0 ? [] : [{ start: 0, label: `bytes ${offset} to ${end}` }];
   addFileSource(step, file.path, { text, places });

@@ -1,8 +1,8 @@
 import { ToolError } from "../../run/errors.js";
 import type { Run } from "../../run/run.js";
+import { showSize } from "../../run/text.js";
 import { locate } from "../../run/workspace.js";
 import { readDocument } from "../read.js";
-import { showSize } from "./amounts.js";
 import { fileAt } from "./find.js";
 import { hugeTextEncoding } from "./head.js";
 

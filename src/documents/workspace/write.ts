@@ -3,8 +3,8 @@ import { dirname } from "node:path";
 import { codeOf, stopsRun, ToolError } from "../../run/errors.js";
 import { writeAtomically } from "../../run/files.js";
 import type { Step } from "../../run/step.js";
+import { showSize } from "../../run/text.js";
 import { resolvePath, type WorkspacePath } from "../../run/workspace.js";
-import { showSize } from "./amounts.js";
 import { type FoundFile, whyNoFile } from "./find.js";
 import { warnOfOverwrite } from "./overwrite.js";
 

@@ -1,8 +1,8 @@
-import { count } from "../../documents/workspace/amounts.js";
 import { UsageError } from "../../run/errors.js";
 import type { FolderReader } from "../../run/folder.js";
 import type { Evidence, Warning } from "../../run/result.js";
 import type { Run } from "../../run/run.js";
+import { counted } from "../../run/text.js";
 
 const STORE = "edition.json";
 
@@ -31,7 +31,7 @@ export function standingOf({ cited, direct }: Edition): string {
   if (direct) return "Direct answer, not checked against sources";
   if (cited.length === 0) return "No evidence cited";
   const sources = new Set(cited.map(({ stored }) => stored)).size;
-  return `${count(cited.length, "quote")} from ${count(sources, "source")}`;
+  return `${counted(cited.length, "quote")} from ${counted(sources, "source")}`;
 }
 
 export const CAVEAT =

@@ -1,8 +1,8 @@
-import { count } from "../../documents/workspace/amounts.js";
 import type { Passage } from "../../evidence/passage.js";
 import { wordsOf } from "../../evidence/references.js";
 import { shorten } from "../../run/output.js";
 import type { Run } from "../../run/run.js";
+import { counted } from "../../run/text.js";
 import { parseMarkdown, textOf } from "../markdown.js";
 import { CAVEAT, type Edition, standingOf } from "./edition.js";
 import { anchor, escapeHtml, htmlDocument, renderHtml } from "./html.js";
@@ -39,7 +39,7 @@ export async function reportPage(run: Run, edition: Edition, medium: Medium): Pr
     `<time>${escapeHtml(run.started.slice(0, 10))}</time>`,
     `<span class="${references.length > 0 ? "good" : "warn"}">${standingOf(edition)}</span>`,
     unverified > 0 ? `<span class="warn">${unverified} unverified</span>` : "",
-    edition.limits.length > 0 ? `<span>${count(edition.limits.length, "limit")}, listed at the end</span>` : "",
+    edition.limits.length > 0 ? `<span>${counted(edition.limits.length, "limit")}, listed at the end</span>` : "",
   ];
   const goal = title === run.goal.trim() ? "" : `<p class="goal" dir="auto">${escapeHtml(shorten(run.goal, 600))}</p>`;
   const parts = [
