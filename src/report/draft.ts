@@ -89,7 +89,7 @@ async function draftWithin(run: Run, material: Material, share: number): Promise
   const first = await compose(run, job);
   if ("reopen" in first) return first;
   const outline = bySection ? outlineOf(first.text, sections * 2) : undefined;
-  if (!outline) return { ...(await repaired(run, job, first, evidence, task.ending)), capped: notes.capped };
+  if (!outline) return { ...(await repaired(run, job, first, evidence)), capped: notes.capped };
   const { text } = await repaired(run, job, { text: outline.opening, cut: false }, evidence);
   return writeSections(run, { ...outline, opening: outlineOf(text, 1)?.opening ?? text }, jobFor, evidence);
 }
@@ -159,14 +159,16 @@ function frame(run: Run, { steps, evidence, limits }: Material, task: Task, shar
 }
 
 /** One round. The first draft stands if the second is worse, or so much shorter that it cannot be the whole text. */
-async function repaired(run: Run, job: Job, draft: Text, evidence: Evidence[], ending = ""): Promise<Text> {
+async function repaired(run: Run, job: Job, draft: Text, evidence: Evidence[]): Promise<Text> {
+  // A small model mends little, and may claim support that is not there or spoil a right answer.
+  if (isSmall(run, "writer")) return draft;
   const problems = await checkDraft(run, draft.text, evidence);
   if (problems.length === 0) return draft;
   const lines = problems.map(({ message }) => `- ${message}`);
   const faults = takeWhole(lines, writerRoom(run) / 8).join("\n");
   const second = await revise(run, job, {
     draft: draft.text,
-    request: run.prompts.render("report#repair", { faults, ending }),
+    request: run.prompts.render("report#repair", { faults }),
   });
   if (!second || (second.cut && !draft.cut) || second.text.length < draft.text.length / 3 - 100) return draft;
   return (await checkDraft(run, second.text, evidence)).length <= problems.length ? second : draft;

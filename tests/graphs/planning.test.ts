@@ -242,9 +242,9 @@ test.each([
   expect(model.of("report")[0].text).toMatch(told);
 });
 
-test("a small writer is reminded of the goal's form of answer when it repairs its draft", async () => {
-  const script = { plan: planOf(spec("a")), report: [say("There are 731 mills."), say("Mills were not counted.")] };
+test("a small writer's faults are marked, and it is not asked to mend them", async () => {
+  const script = { plan: planOf(spec("a")), report: [say("There are 731 mills.")] };
   const { run, model } = await harness(script, { contextWindow: 16_384 });
-  await run({ goal: "Count the mills.\n\nGive it as @n[value]." });
-  expect(model.of("report")[1].body.messages.at(-1).content).toMatch(/731.*Give it as @n\[value]\.$/s);
+  expect((await run()).report).toMatch(/^There are 731.*\[unverified]/);
+  expect(model.of("report")).toHaveLength(1);
 });
