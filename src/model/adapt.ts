@@ -56,17 +56,20 @@ export function adapt(memory: Memory, error: EndpointError, { request }: Outgoin
 }
 
 /**
- * Learns from text that came in place of a call, and returns the name of what changes. Under `tool_choice`, llama.cpp's
- * server lets no reply end before a call in its template's form, so a model that prints its call writes on to the limit.
+ * Learns from a reply that was not the call asked for, and returns the name of what changes. Under `tool_choice`,
+ * llama.cpp's server lets no reply end before a call in its template's form, so a model that prints its call writes on
+ * to the limit. Nor does `parallel_tool_calls: false` always hold that server to one call.
  */
 export function adaptToReply(
   memory: Memory,
   { tools, mustCall, oneCall }: SentRequest,
   reply: RawReply,
 ): string | undefined {
-  if (!tools || !mustCall || reply.calls.length || !withoutReasoning(reply.content).trim()) return undefined;
-  if (oneCall) return memory.needs.has("call-schema") ? undefined : remember(memory.needs, "call-schema");
-  return reply.cut ? remember(memory.refused, "tool_choice") : undefined;
+  if (!tools || !mustCall) return undefined;
+  const isText = !reply.calls.length && withoutReasoning(reply.content).trim() !== "";
+  if (!oneCall) return isText && reply.cut ? remember(memory.refused, "tool_choice") : undefined;
+  const needsSchema = isText || reply.calls.length > 1;
+  return needsSchema && !memory.needs.has("call-schema") ? remember(memory.needs, "call-schema") : undefined;
 }
 
 /** The bound on the reply that a refused request held, or 0. */

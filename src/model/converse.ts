@@ -42,8 +42,8 @@ export async function converse(run: Run, target: Target, { request, text, patien
       const reply = readReply(run, request, raw, target.name);
       const change =
         target.via === "endpoint" && !usesResponses(target, memory) && adaptToReply(memory, sent.request, raw);
-      // Prose that stayed in the history would have a small model take its own guesses for results.
-      if (change !== "call-schema" || reply.calls.length) return reply;
+      // A small model would take its prose for results, and its second tool rests on a guess at what the first gave.
+      if (change !== "call-schema" || new Set(reply.calls.map(({ name }) => name)).size === 1) return reply;
     } catch (error) {
       if (!(error instanceof EndpointError)) throw error;
       const fault = faultOf(error);

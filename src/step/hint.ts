@@ -3,7 +3,7 @@ import type { Prompts } from "../run/prompts.js";
 import type { Step } from "../run/step.js";
 import { repeatedTool } from "./guards.js";
 import { subtasksOf } from "./notebook.js";
-import { type Attempt, effects, liveTurns } from "./transcript.js";
+import { type Attempt, effects, exchanges, liveTurns } from "./transcript.js";
 
 /** What the next turn most needs to hear. It goes last in one request, and is never stored. */
 export function hintFor(attempt: Attempt, { run, kind }: Step, advice: string | undefined): string {
@@ -16,8 +16,13 @@ export function hintFor(attempt: Attempt, { run, kind }: Step, advice: string | 
     tool && prompts.render("step#repeating", { tool }),
     turns > 0 && left <= 2 && prompts.render("step#last-turns", { left }),
   ].filter(Boolean);
-  const usual = [advice, notebookHint(attempt, prompts, small) ?? (!advice && prompts.render("step#no-subtasks"))];
+  const goOn = small && hasJustSearched(attempt) ? "step#next-hop" : "step#no-subtasks";
+  const usual = [advice, notebookHint(attempt, prompts, small) ?? (!advice && prompts.render(goOn))];
   return [...(urgent.length ? urgent : usual), small && prompts.render("step#one-call")].filter(Boolean).join("\n");
+}
+
+function hasJustSearched({ turns }: Attempt): boolean {
+  return exchanges(turns.slice(-1)).some(({ call, result }) => call.name === "file_search" && result.outcome === "ok");
 }
 
 function notebookHint(attempt: Attempt, prompts: Prompts, small: boolean): string | undefined {

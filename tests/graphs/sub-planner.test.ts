@@ -153,6 +153,16 @@ test("a small model is not asked for files, and those that it saved are handed o
   expect(Object.keys(shown.parameters.properties)).toEqual(["status", "summary", "findings"]);
 });
 
+test.each([
+  [16_384, [false, true, false]],
+  [128_000, [false, false, false]],
+])("with a window of %i, the reminder to search on is given in turns %j", async (contextWindow, turns) => {
+  const replies = [use("file_search", { query: "mill" }), use("file_list"), finish()];
+  const { run, model } = await oneStep("file", replies, { contextWindow });
+  await run();
+  expect(model.of("a").map(({ text }) => text.includes("call file_search with that name"))).toEqual(turns);
+});
+
 test("a reason to replan that says there is none calls no planner", async () => {
   const { run, calls } = await oneStep("file", [finish("Done.", { replan: "None." })]);
   expect([(await run()).status, ...calls("update")]).toEqual(["done", 0]);

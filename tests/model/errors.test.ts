@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { ask as askIn } from "../../src/model/ask.js";
-import { hang, httpError, KEY, say, use } from "../support/endpoint.js";
+import { hang, httpError, KEY, say, together, use } from "../support/endpoint.js";
 import { testRun } from "../support/run.js";
 import { freePort } from "../support/server.js";
 import { delta, eventsOf, frame, requestOf, setUp, stream, TASK, turn } from "./support.js";
@@ -142,6 +142,13 @@ describe("adapting", () => {
     expect(format.json_schema.schema.anyOf.map(({ properties }) => properties)).toEqual(
       tools.map(({ function: { name, parameters } }) => ({ name: { enum: [name] }, arguments: parameters })),
     );
+  });
+
+  test("a small model that calls several tools at once is asked again with a schema, once", async () => {
+    const two = together(use("file_list"), use("file_write", { path: "a.txt", content: "A guess." }));
+    const { ask, bodies } = await setUp([two, two], { contextWindow: 16_384 });
+    expect((await ask({ mustCall: true })).calls).toHaveLength(2);
+    expect(bodies().map((body) => "response_format" in body)).toEqual([false, true]);
   });
 
   test("a bound that is too high is lowered, not dropped", async () => {
