@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { profileInputs } from "../documents/profile.js";
+import { isTablePath } from "../documents/tables/options.js";
 import { askOnce, promptRoom } from "../model/ask.js";
 import { parametersOf, parseCall } from "../model/spec.js";
 import { estimateTokens } from "../model/tokens.js";
@@ -95,6 +96,7 @@ export async function opening(
     goal: goalWithin(run, share * 1.5),
     date: run.started.slice(0, 10),
     inputs: within(inputs),
+    tables: run.use(inputFiles).some(isTablePath),
     small: prompt === "plan" && isSmall(run, "planner") && run.settings.depth !== "deep",
     earlier: earlier ? { goal: shorten(earlier.goal, 2000), report: within(earlier.report) } : "",
     known: known.length ? await fitReports(run, known, share, step?.task ?? run.goal) : "",

@@ -16,13 +16,17 @@ export function hintFor(attempt: Attempt, { run, kind }: Step, advice: string | 
     tool && prompts.render("step#repeating", { tool }),
     turns > 0 && left <= 2 && prompts.render("step#last-turns", { left }),
   ].filter(Boolean);
-  const goOn = small && hasJustSearched(attempt) ? "step#next-hop" : "step#no-subtasks";
+  const goOn = small && followsFirstSearch(attempt) ? "step#next-hop" : "step#no-subtasks";
   const usual = [advice, notebookHint(attempt, prompts, small) ?? (!advice && prompts.render(goOn))];
   return [...(urgent.length ? urgent : usual), small && prompts.render("step#one-call")].filter(Boolean).join("\n");
 }
 
-function hasJustSearched({ turns }: Attempt): boolean {
-  return exchanges(turns.slice(-1)).some(({ call, result }) => call.name === "file_search" && result.outcome === "ok");
+/** Told to search on after every search, a small model repeats its query and never finishes. */
+function followsFirstSearch({ turns }: Attempt): boolean {
+  const first = turns.findIndex((turn) =>
+    exchanges([turn]).some(({ call, result }) => call.name === "file_search" && result.outcome === "ok"),
+  );
+  return first === turns.length - 1;
 }
 
 function notebookHint(attempt: Attempt, prompts: Prompts, small: boolean): string | undefined {

@@ -157,7 +157,7 @@ test.each([
   [16_384, [false, true, false]],
   [128_000, [false, false, false]],
 ])("with a window of %i, the reminder to search on is given in turns %j", async (contextWindow, turns) => {
-  const replies = [use("file_search", { query: "mill" }), use("file_list"), finish()];
+  const replies = [use("file_search", { query: "mill" }), use("file_search", { query: "weir" }), finish()];
   const { run, model } = await oneStep("file", replies, { contextWindow });
   await run();
   expect(model.of("a").map(({ text }) => text.includes("call file_search with that name"))).toEqual(turns);
