@@ -15,7 +15,8 @@ export async function withStep<T>(use: (step: Step, inputs: string) => Promise<T
     goal: "Measure the file tools.",
     started: new Date().toISOString(),
     folder: new RunFolder(join(dir, "bench")),
-    settings: settingsSchema.parse({ queryTimeout: 3600 }),
+    // No model is called, but its window sets how much a tool shows.
+    settings: settingsSchema.parse({ queryTimeout: 3600, model: "unused url=http://127.0.0.1/v1" }),
     env: process.env,
     signal: new AbortController().signal,
     shared: new Scope(),

@@ -28,7 +28,7 @@ import { runCommand } from "../../dist/src/sandbox/command.js";
 import { describePython } from "../../dist/src/sandbox/python.js";
 import { ONE_CALL, readPrintedCall } from "./small-model.js";
 
-/** As our own prompts say. Without it, a small model answers from memory or makes up the data. */
+/** Our own prompts tell every model as much. */
 const USE_TOOLS =
   "Look at them with your tools before you answer, and never guess what they hold. Find passages with grep, a name " +
   "or a few exact words at a time. Calculate on a table by running Python with execute. Begin with a tool call.";

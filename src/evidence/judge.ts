@@ -4,8 +4,6 @@ import type { Evidence } from "../run/result.js";
 import type { Step } from "../run/step.js";
 import { canSee } from "../run/workspace.js";
 import { pageOf, pagesOf } from "./address.js";
-import { restates } from "./figures/match.js";
-import { readFigures } from "./figures/read.js";
 import type { Finding } from "./findings.js";
 import { storeInputWith } from "./inputs.js";
 import { openLedger, type Source } from "./ledger.js";
@@ -13,13 +11,12 @@ import { type Located, locateIn, placeOf } from "./locate.js";
 import { Quote } from "./quotes/find.js";
 import { nearestPassage, withContext } from "./quotes/nearest.js";
 import { SourceText } from "./quotes/text.js";
+import { unrounded } from "./unrounded.js";
 import { selfVouching } from "./vouch.js";
 
 /** Code whose output is likely to be a file's own text. */
 const PRINTS_A_FILE = /(?:^|[\s|;&(])(?:cat|head|tail|grep|rg|sed|pdftotext)\s|\.read(?:_text|lines)?\(\)/;
 const BUSY_MS = 20;
-/** How much of the end of an output is searched for a result. */
-const OUTPUT_TAIL = 4000;
 
 interface Match extends Located {
   /** Why it is only the model's own word. */
@@ -39,7 +36,9 @@ export async function judge(step: Step, finding: Finding): Promise<Omit<Evidence
     if (kind === "document") step.touch("read", origin);
     return { claim: finding.claim, quote: finding.quote.trim(), kind, origin, stored, place: placeOf(match) };
   }
-  if (quote.isTrivial) return whyTooShort(step, ranked(step, finding, quote), quote);
+  const printed = unrounded(step, quote);
+  if (printed) return `That figure was not printed. If it is ${printed} rounded, quote that in full.`;
+  if (quote.isTrivial) return "The quote is too short to show anything. Copy the whole sentence, row or line.";
   if (quote.findIn(new SourceText(`${step.run.goal}\n${step.task}`)))
     return "These are the words of the goal or the task, which are no source. Leave this finding out.";
   const shown = ranked(step, finding, quote).filter((source) => mayBeShown(step, source));
@@ -104,25 +103,6 @@ async function unbrokenPassage(step: Step, sources: Source[], quote: Quote): Pro
     if (passage && new Quote(passage).findIn(text)) return passage;
   }
   return undefined;
-}
-
-/** A bare figure is often a result that the model rounded, so it is shown the figure as it was printed. */
-async function whyTooShort(step: Step, sources: Source[], quote: Quote): Promise<string> {
-  const ledger = step.run.use(openLedger);
-  const [figure] = readFigures(quote.text, ".");
-  const outputs = sources.filter(({ kind }) => kind === "computed");
-  for await (const source of paced(step, outputs)) {
-    const text = ledger.texts.get(source.stored);
-    const printed = readFigures(text.plain.slice(-OUTPUT_TAIL), ".")
-      .filter((held) => figure && (held.sign === "-") === (figure.sign === "-") && restates(figure, held, undefined))
-      .map(({ sign, digits }) => new Quote(`${sign ?? ""}${digits}`))
-      .findLast((exact) => {
-        const located = locateIn(ledger, source, exact);
-        return located && !selfVouching(ledger, exact, located);
-      });
-    if (printed) return `No output has this figure as it stands. If it is ${printed.text} rounded, quote that in full.`;
-  }
-  return "The quote is too short to show anything. Copy the whole sentence, row or line.";
 }
 
 async function whyNotFound(step: Step, sources: Source[], quote: Quote): Promise<string> {

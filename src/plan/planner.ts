@@ -1,6 +1,5 @@
 import { z } from "zod";
 import { profileInputs } from "../documents/profile.js";
-import { isTablePath } from "../documents/tables/options.js";
 import { askOnce, promptRoom } from "../model/ask.js";
 import { parametersOf, parseCall } from "../model/spec.js";
 import { estimateTokens } from "../model/tokens.js";
@@ -18,8 +17,9 @@ import { type Offer, type PlanSpec, planSpecSchema, type StepSpec, stepSpecSchem
 
 /** How often an invalid plan goes back to the model, and how often a cut answer is continued. */
 const RETURNS = 3;
+const PROSE = /\.(?:md|txt|pdf|docx?|odt|rtf|pptx?|odp|epub|html?|eml|msg)$/i;
 const LOOKS_LIKE_A_PLAN =
-  /<tool_call>|\bcreate_plan\s*[({"]|"steps"\s*:\s*\[[\s\S]*"(kind|task)"\s*:|^steps:\s+- [\s\S]*\bkind:/m;
+  /<tool_call>|\bcreate_plan\s*[({">]|"steps"\s*:\s*\[[\s\S]*"(kind|task)"\s*:|^steps:\s+- [\s\S]*\bkind:/m;
 
 /** The planner gave nothing that can be used. */
 export class NoPlan extends Error {}
@@ -96,7 +96,7 @@ export async function opening(
     goal: goalWithin(run, share * 1.5),
     date: run.started.slice(0, 10),
     inputs: within(inputs),
-    tables: run.use(inputFiles).some(isTablePath),
+    onlyProse: run.use(inputFiles).every((path) => PROSE.test(path)),
     small: prompt === "plan" && isSmall(run, "planner") && run.settings.depth !== "deep",
     earlier: earlier ? { goal: shorten(earlier.goal, 2000), report: within(earlier.report) } : "",
     known: known.length ? await fitReports(run, known, share, step?.task ?? run.goal) : "",

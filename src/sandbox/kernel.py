@@ -109,17 +109,18 @@ def attempt(work: Callable[[], None]) -> bool:
 
 def describe(error: BaseException) -> str:
     """Shows only the frames of the step's own code. Those of pandas alone can run to a thousand tokens."""
-    account = link = traceback.TracebackException.from_exception(error)
-    while link:
+    account = traceback.TracebackException.from_exception(error)
+    links = [account]
+    for link in links:
         link.stack[:] = [frame for frame in link.stack if is_own(frame.filename)]
-        link = link.__cause__ or link.__context__
+        links += filter(None, [link.__cause__, link.__context__, *(getattr(link, "exceptions", None) or [])])
     text = "".join(account.format())
     return text + "No one can type here. Put the values in the code.\n" if "EOF when reading" in text else text
 
 
 def is_own(file: str) -> bool:
-    """A compiled module gives a relative name, and the kernel's own parts a name in angle brackets."""
-    if not os.path.isabs(file):
+    """Compiled modules and the kernel's own parts give the name of no file."""
+    if not os.path.isfile(file):
         return file.startswith("<cell ")
     return not file.startswith(STANDARD_LIBRARY) and "/site-packages/" not in file and "/dist-packages/" not in file
 

@@ -1,3 +1,4 @@
+import { holdsPassages } from "../documents/search/search.js";
 import { isSmall } from "../model/window.js";
 import type { Prompts } from "../run/prompts.js";
 import type { Step } from "../run/step.js";
@@ -24,7 +25,7 @@ export function hintFor(attempt: Attempt, { run, kind }: Step, advice: string | 
 /** Told to search on after every search, a small model repeats its query and never finishes. */
 function followsFirstSearch({ turns }: Attempt): boolean {
   const first = turns.findIndex((turn) =>
-    exchanges([turn]).some(({ call, result }) => call.name === "file_search" && result.outcome === "ok"),
+    exchanges([turn]).some(({ call, result }) => call.name === "file_search" && holdsPassages(result.text)),
   );
   return first === turns.length - 1;
 }

@@ -109,10 +109,12 @@ describe("a quote that is not found", () => {
 
   test("a rounded result is answered with the figure as printed, which is then accepted", async () => {
     const step = testStep();
-    ran(step, { code: "print(gap.mean(), gap.std(), 0.5123)" }, "-0.06605357 0.02793184 0.5123");
+    ran(step, { code: "print(gap.mean(), gap.std(), 0.5123)" }, "-0.06605357 41.87312 0.5123 42 rows");
     expect((await judged(step, "-0.07")).reason).toContain("If it is -0.06605357 rounded");
+    expect((await judged(step, "41.87")).reason).toContain("If it is 41.87312 rounded");
     expect(await judged(step, "-0.06605357")).toMatchObject({ kind: "computed" });
-    for (const quote of ["0.07", "0.9", "0.51"]) expect((await judged(step, quote)).reason).toContain("too short");
+    for (const quote of ["0.07", "0.9", "0.51", "42"])
+      expect((await judged(step, quote)).reason).toContain("too short");
   });
 
   test("an ellipsis is filled in from the source, unless it hides a negation or much text", async () => {

@@ -1,4 +1,3 @@
-import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { finish, giveUp, KEY, planOf, say, spec, updateOf, use } from "../support/endpoint.js";
@@ -253,9 +252,13 @@ test("a small writer's faults are marked, and it is not asked to mend them", asy
 test.each([
   ["a.txt", "file"],
   ["a.csv", "…"],
+  ["a.py", "…"],
 ])("a small planner with the input %s is shown a step of kind %s", async (name, kind) => {
-  const { run, model, dir } = await harness({ plan: planOf(spec("a")) }, { contextWindow: 16_384 });
-  writeFileSync(join(dir, name), "mill,year\nOrlo,1820\n");
+  const { run, model, dir } = await harness(
+    { plan: planOf(spec("a")) },
+    { contextWindow: 16_384 },
+    { [name]: "a,b\n1,2\n" },
+  );
   await run({ inputs: [join(dir, name)] });
   expect(model.of("plan")[0].text).toContain(`{"id": "main", "kind": "${kind}"`);
 });

@@ -154,12 +154,17 @@ test("a small model is not asked for files, and those that it saved are handed o
 });
 
 test.each([
-  [16_384, [false, true, false]],
-  [128_000, [false, false, false]],
+  [16_384, [false, false, true, false]],
+  [128_000, [false, false, false, false]],
 ])("with a window of %i, the reminder to search on is given in turns %j", async (contextWindow, turns) => {
-  const replies = [use("file_search", { query: "mill" }), use("file_search", { query: "weir" }), finish()];
-  const { run, model } = await oneStep("file", replies, { contextWindow });
-  await run();
+  const replies = [...["absent", "mill", "weir"].map((query) => use("file_search", { query })), finish()];
+  const { run, model, dir } = await oneStep(
+    "file",
+    replies,
+    { contextWindow },
+    { "a.txt": "The mill is by the weir." },
+  );
+  await run({ inputs: [join(dir, "a.txt")] });
   expect(model.of("a").map(({ text }) => text.includes("call file_search with that name"))).toEqual(turns);
 });
 

@@ -11,6 +11,7 @@ import { openLibrary, type Passage } from "./library.js";
 import { rank } from "./ranking.js";
 
 const GAPS_SHOWN = 10;
+const FOUND = "The best passages in";
 
 /** The best passages for a query among the files at or under a path. Their files become sources. */
 export async function searchFiles(step: Step, query: string, given: string): Promise<string> {
@@ -31,10 +32,14 @@ export async function searchFiles(step: Step, query: string, given: string): Pro
   ];
   const more = gaps.length > GAPS_SHOWN ? [`and ${gaps.length - GAPS_SHOWN} more`] : [];
   return [
-    passages.length > 0 ? `The best passages in ${searched}:` : `There are no results in ${searched}. Try other words.`,
+    passages.length > 0 ? `${FOUND} ${searched}:` : `There are no results in ${searched}. Try other words.`,
     ...passages.map(showPassage),
     ...(gaps.length > 0 ? [["Not searched in full:", ...gaps.slice(0, GAPS_SHOWN), ...more].join("\n- ")] : []),
   ].join("\n\n");
+}
+
+export function holdsPassages(result: string): boolean {
+  return result.startsWith(FOUND);
 }
 
 function showPassage({ file: { path, doc }, start, text }: Passage): string {
