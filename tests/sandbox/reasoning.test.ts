@@ -62,6 +62,8 @@ test.each([
   ["2 kg + 3 m", "Units do not match"],
   ["revenue * 2", "Undefined symbol revenue"],
   ["x = 2;", "semicolon"],
+  ["5 * 2 = 10", "it is an equation"],
+  ["2 * x = 80", "it is an equation"],
   ["mod(3^(10^8), 1000003)", "too large"],
   ["import({ pi: 3 }, { override: true })", "not available"],
   ['run = evaluate; run("1")', "not available"],

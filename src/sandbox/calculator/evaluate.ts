@@ -40,11 +40,20 @@ export class Evaluator {
     if (expression.split(/[()[\]]/).some(groupsThousands)) {
       throw new Error("a comma parts two numbers. Write 1200 for 1,200, and a space after each comma of a list.");
     }
-    const tree = this.#exact.parse(plainLiterals(expression));
+    const tree = this.#parse(plainLiterals(expression));
     const names = namesIn(this.#exact, tree);
     const refused = names.find((name) => REFUSED.has(name));
     if (refused) throw new Error(`${refused} is not available here. Write the arithmetic out, or use shell_python.`);
     return (names.every((name) => EXACT_NAMES.has(name)) && this.#exactly(tree)) || this.#rounded(expression);
+  }
+
+  #parse(expression: string): MathNode {
+    try {
+      return this.#exact.parse(expression);
+    } catch (error) {
+      if (!String(error).includes("Invalid left hand side of assignment")) throw error;
+      throw new Error("it is an equation. Give only the arithmetic, such as 80 / 16, with no = sign and no unknown.");
+    }
   }
 
   #exactly(tree: MathNode): Value | undefined {
