@@ -25,8 +25,8 @@ export async function queryTables(step: Step, given: string): Promise<string> {
       unfound.push(error);
     }
   }
-  // A name that leads to no file may be a column or a text, so it is at fault only if the query misses a table.
   const { rows } = mostShown(step);
+  // A name that leads to no file may be a column or a text, so it is at fault only if the query misses a table.
   const [text = ""] = await runJob(step.run, { type: "query", sql, tables, rows }).catch((error) => {
     throw (
       (error instanceof ToolError && /^(Catalog Error: Table|A query reaches)/.test(error.message) && unfound[0]) ||
