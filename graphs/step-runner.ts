@@ -5,6 +5,7 @@ import { ask } from "../src/model/ask.js";
 import { type Message, Overflow, Refused, type Reply } from "../src/model/types.js";
 import { type Outcome, openOutcomes } from "../src/plan/outcome.js";
 import { briefDigest, type PlanStep } from "../src/plan/schema.js";
+import { firstTurnOf } from "../src/planner/first-turn.js";
 import type { StepReport } from "../src/report/types.js";
 import { spillResult } from "../src/run/output.js";
 import { Step } from "../src/run/step.js";
@@ -15,7 +16,7 @@ import type { Session } from "../src/session/session.js";
 import { writeBrief } from "../src/step/brief.js";
 import { withinTime } from "../src/step/deadline.js";
 import { evidenceOf, typedNumbersOf } from "../src/step/findings.js";
-import { firstHits } from "../src/step/first-hits.js";
+import { firstHits, goalHits } from "../src/step/first-hits.js";
 import { endingOf } from "../src/step/guards.js";
 import { hintFor, messagesFor } from "../src/step/hint.js";
 import { citedSummary, mayWriteReport } from "../src/step/own-report.js";
@@ -112,6 +113,11 @@ export class StepRunner {
     const { step, transcript } = this;
     const { run } = step;
     this.#session.assertGoing();
+    const taken = this.#firstTurn();
+    if (taken) {
+      transcript.add({ type: "reply", reply: taken });
+      return taken;
+    }
     const hint = hintFor(transcript.attempt, step, advice);
     if (hint) transcript.add({ type: "hint", text: hint });
     for (const text of messagesFor(transcript.attempt, step)) transcript.add({ type: "message", text });
@@ -191,6 +197,12 @@ export class StepRunner {
     };
   }
 
+  /** The turn that the planner took for this step, while it is still to be played. */
+  #firstTurn(): Reply | undefined {
+    const { number, turns, spec } = this.transcript.attempt;
+    return number === 1 && !turns.length ? firstTurnOf(this.#step.run, spec) : undefined;
+  }
+
   #writesReport(): boolean {
     const { plan, start, run } = this.#session;
     return plan?.steps.length === 1 && !start.follow && mayWriteReport(run, this.#step.kind);
@@ -224,11 +236,12 @@ export class StepRunner {
     const earlier = attempts.map((attempt) => ({ attempt, lesson: endingOf(attempt, step)?.summary ?? "" }));
     const brief = await writeBrief(step, { spec: this.#spec, needs: this.#needs, extras: [python, ...own], earlier });
     const { prompts, settings } = step.run;
+    const form = prompts.render("step#report-form", { language: settings.language ?? "" });
     return paragraphs(
       brief,
-      await firstHits(step, this.#spec.queries),
+      await (firstTurnOf(step.run, briefDigest(this.#spec)) ? goalHits(step) : firstHits(step, this.#spec.queries)),
       step.row ? await rowBrief(step, step.row) : "",
-      this.#writesReport() ? prompts.render("step#own-report", { language: settings.language ?? "" }) : "",
+      this.#writesReport() ? prompts.render("step#own-report", { form }) : "",
     );
   }
 }

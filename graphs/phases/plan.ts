@@ -4,6 +4,7 @@ import { parsePlan } from "../../src/plan/file.js";
 import { freshSpec } from "../../src/plan/history.js";
 import { reviewPlan } from "../../src/plan/review.js";
 import { MAX_UPDATES, newPlan, type Offer, type PlanSpec } from "../../src/plan/schema.js";
+import { oneStepPlan } from "../../src/planner/first-turn.js";
 import { createPlan, NoPlan } from "../../src/planner/planner.js";
 import { updateSteps } from "../../src/planner/update.js";
 import { inheritanceOf } from "../../src/reuse/follow-up.js";
@@ -12,6 +13,7 @@ import { openInbox } from "../../src/run/inbox.js";
 import { inputFiles } from "../../src/run/inputs.js";
 import { shorten } from "../../src/run/output.js";
 import type { Session } from "../../src/session/session.js";
+import { firstTools } from "../first-turn.js";
 import { type PhaseContext, phase } from "../phase.js";
 import { planOf, revisePlan } from "../plan-changes.js";
 import { preloadForSteps } from "../preload.js";
@@ -22,8 +24,9 @@ export const createPlanNode = phase(firstPlan);
 async function firstPlan(context: PhaseContext): Promise<Update | undefined> {
   const { session, invocation } = context;
   const { run } = session;
-  const { offer, kinds } = await invocation.roster(session);
-  preloadForSteps(run, [...kinds.values()]);
+  const roster = await invocation.roster(session);
+  const { offer } = roster;
+  preloadForSteps(run, [...roster.kinds.values()]);
   const given = givenPlan(session, offer);
   if (given)
     return revisePlan(context, { ...newPlan(given.spec), heard: run.use(openRerun)?.plan?.heard }, given.reason);
@@ -35,6 +38,7 @@ async function firstPlan(context: PhaseContext): Promise<Update | undefined> {
     const earlier = inheritanceOf(run);
     const made = await createPlan(run, {
       offer,
+      firstTools: invocation.planOnly ? [] : firstTools(run, roster),
       // A follow-up may need only the writer.
       check: (spec) => (earlier && !spec.steps.length ? [] : checkSteps(newPlan(spec).steps, offer)),
     });
@@ -96,6 +100,5 @@ function givenPlan({ run, start }: Session, offer: Offer): { spec: PlanSpec; rea
   if (run.settings.mode !== "react") return undefined;
   const kind = run.settings.kind ?? (run.use(inputFiles).length ? "file" : "search");
   const skills = offer.skills?.map(({ name }) => name);
-  const spec = { title: shorten(run.goal, 80), steps: [{ id: "main", kind, task: run.goal, skills }] };
-  return { spec, reason: "One sub planner takes the whole goal." };
+  return { spec: oneStepPlan(run, kind, skills), reason: "One sub planner takes the whole goal." };
 }

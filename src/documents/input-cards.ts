@@ -14,7 +14,7 @@ const CARDS = 80;
 const CHARACTERS = 12_000;
 const SECONDS = 10;
 /** Where not all can have a card, those that the goal does not name only show what the rest are like. */
-const SAMPLED = 12;
+const SAMPLED = 4;
 /** Any format but PDF is read whole for its card, and so is a short scan. */
 const WHOLE_BYTES = 5_000_000;
 const SCANNED_PAGES = 3;
@@ -28,9 +28,7 @@ export async function inputCards(run: Run, files: FoundFile[]): Promise<string[]
     goal.includes(word) && (/\d/.test(word) || new RegExp(`(?<![a-z])${word}`).test(goal));
   const named = ({ path }: FoundFile): number =>
     (posix.parse(path.toLowerCase()).name.match(/\p{L}{3,}|\d{3,}/gu) ?? []).filter(startsWord).length;
-  const documents = files
-    .filter(({ path, size }) => PDF.test(path) || (DOCUMENT.test(path) && size < WHOLE_BYTES))
-    .sort((a, b) => named(b) - named(a));
+  const documents = files.filter(isDocument).sort((a, b) => named(b) - named(a));
   const chosen = documents
     .slice(0, CARDS)
     .filter((file, at) => documents.length <= CARDS || at < SAMPLED || named(file) > 0);
@@ -53,6 +51,11 @@ export async function inputCards(run: Run, files: FoundFile[]): Promise<string[]
     })
     .finally(() => queue.clear());
   return lines.sort();
+}
+
+/** Whether a file is prose that is quick to read, as a table, a picture or a recording is not. */
+export function isDocument({ path, size }: FoundFile): boolean {
+  return PDF.test(path) || (DOCUMENT.test(path) && size < WHOLE_BYTES);
 }
 
 async function cardOfFile(run: Run, { real, path }: FoundFile): Promise<Card> {

@@ -10,20 +10,14 @@ import { shorten } from "../run/output.js";
 import type { Evidence } from "../run/result.js";
 import type { Run } from "../run/run.js";
 import { DISK_FULL } from "../run/spare-space.js";
-import { surroundingsOf } from "./context.js";
+import { passagesFor } from "./checker-passages.js";
 import { allGoals } from "./goals.js";
-import { locateQuote } from "./locate.js";
-import { OWN_WORK } from "./own-work.js";
-import { openSourceLog } from "./source-log.js";
 import { keyOf, openVerdicts, type Statement, verdictEntrySchema, verdictSchema } from "./verdicts.js";
 
 const CHECKER = "checker";
 const TOOL = "judge_claims";
 /** A model judges more carefully with less before it, and batches run side by side. */
 const [BATCH_CLAIMS, BATCH_TOKENS] = [40, 16_000];
-const CODE_SHOWN = 3000;
-/** A grid's value is about one row, whereas a sentence may compare it with the rest of its table. */
-const ROWS_BY_A_CELL = 2;
 
 const entrySchema = z.object({ id: z.coerce.number(), verdict: verdictSchema, reason: z.string().nullish() });
 const toolSchema = z.object({
@@ -116,7 +110,7 @@ async function judgeBatch(run: Run, batches: Batches, batch: Statement[], isRetr
 
 /** Builds the checker's requests. They hold the report's words and its sources', and nothing that a step said. */
 class Batches {
-  readonly #passages = new Map<Evidence, string>();
+  readonly #passages: Map<Evidence, string>;
   /** The evidence of each paragraph, for its sentences that cite none themselves. */
   readonly #near = new Map<object, Evidence[]>();
   readonly #tokens: number;
@@ -128,6 +122,10 @@ class Batches {
   ) {
     for (const { claim } of all)
       this.#near.set(claim.block, [...(this.#near.get(claim.block) ?? []), ...claim.cited].slice(0, 12));
+    this.#passages = passagesFor(
+      run,
+      all.flatMap(({ claim }) => claim.cited),
+    );
     this.#tokens = Math.min(BATCH_TOKENS, promptBudget(run, CHECKER) * 0.6);
   }
 
@@ -164,7 +162,7 @@ class Batches {
       goal: asText(shorten(allGoals(folder, goal), 1500)),
       date: started.slice(0, 10),
       report: isWhole ? "" : asText(this.#around(batch)),
-      passages: withoutRepeats(passages).map((text, at) => ({ id: `P${at + 1}`, text: text.slice(0, each) })),
+      passages: passages.map((text, at) => ({ id: `P${at + 1}`, text: text.slice(0, each) })),
       claims: batch.map(({ text, claim, unprinted }, at) => ({
         id: at + 1,
         text: asText(text),
@@ -196,33 +194,8 @@ class Batches {
   }
 
   #passageOf(entry: Evidence): string {
-    const known = this.#passages.get(entry);
-    if (known) return known;
-    const located = locateQuote(this.run.use(openSourceLog), entry);
-    const isComputed = entry.kind === "computed";
-    const passage = this.run.prompts.render("check#passage", {
-      source: isComputed
-        ? ""
-        : [entry.origin, entry.kind === "web" && located?.source.title, entry.place, entry.context]
-            .filter(Boolean)
-            .join("; "),
-      code: isComputed ? entry.origin.slice(0, CODE_SHOWN) : "",
-      about: isComputed ? [entry.ownWork && OWN_WORK[entry.ownWork], entry.context].filter(Boolean).join("; ") : "",
-      text: located ? surroundingsOf(located, entry.column ? ROWS_BY_A_CELL : undefined) : entry.quote,
-    });
-    this.#passages.set(entry, asText(passage));
-    return asText(passage);
+    return asText(this.#passages.get(entry) ?? entry.quote);
   }
-}
-
-/** Quotes of one short document or table differ only in their first line, which names their places. */
-function withoutRepeats(passages: string[]): string[] {
-  const bodies = passages.map((passage) => passage.slice(passage.indexOf("\n") + 1));
-  return passages.map((passage, at) => {
-    const body = bodies[at] ?? "";
-    const first = bodies.indexOf(body);
-    return first < at && body.length > 200 ? `${passage.slice(0, -body.length)}(The text of P${first + 1}.)` : passage;
-  });
 }
 
 /** No source or report can close a tag of the request, or open one. */

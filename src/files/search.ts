@@ -1,23 +1,29 @@
-import { openFileIndex } from "../documents/search/file-index.js";
+import { type IndexedFile, openFileIndex } from "../documents/search/file-index.js";
 import { rank } from "../documents/search/ranking.js";
-import { listFolder } from "../documents/workspace/find.js";
+import { type FoundFile, listFolder } from "../documents/workspace/find.js";
 import { addFileSource } from "../evidence/sources.js";
 import { profileFor } from "../model/profile.js";
 import { ToolError } from "../run/errors.js";
 import { shorten } from "../run/output.js";
+import type { Run } from "../run/run.js";
 import type { Step } from "../run/step.js";
 import { counted } from "../run/text.js";
 import { isUnder, resolvePath } from "../run/workspace.js";
 import { noteCoverage } from "./coverage.js";
-import { chooseHits } from "./hits.js";
+import { chooseHits, type Hit } from "./hits.js";
 
 const GAPS_SHOWN = 10;
 /** How many of the best passages the hits are chosen from. */
 const CANDIDATES = 60;
 
+export interface Searched {
+  files: IndexedFile[];
+  hits: Hit[];
+}
+
 /**
- * The best passages for a query among the files at or under a path. Their files become sources. `inView` holds the
- * results that the model can see, whose passages are not shown again, and this answer is added to it.
+ * The best passages for a query among the files at or under a path. `inView` holds the results that the model can see,
+ * whose passages are not shown again, and this answer is added to it.
  */
 export async function searchFiles(
   step: Step,
@@ -32,23 +38,43 @@ export async function searchFiles(
     throw new ToolError(`There are no files to search at ${given}. See file_list.`);
   for (const seen of step.visible?.filter((each) => isUnder(each, path)) ?? []) step.touch("read", seen);
   if (step.visible?.some((each) => isUnder(path, each)) ?? true) step.touch("read", path);
-  const index = step.run.use(openFileIndex);
-  const indexed = new Set(await index.refresh(files));
-  noteCoverage(step, [...indexed]);
-  const ranked = rank(index.postings, query, ({ file }) => indexed.has(file), CANDIDATES);
-  const hits = chooseHits(ranked, most, inView);
+  const searched = await search(step.run, files, query, most, inView);
+  noteSearch(step, searched);
+  const answer = showSearch(searched, others);
+  inView.push(answer);
+  return answer;
+}
+
+export async function search(
+  run: Run,
+  found: FoundFile[],
+  query: string,
+  most: number,
+  inView: string[] = [],
+): Promise<Searched> {
+  const index = run.use(openFileIndex);
+  const files = new Set(await index.refresh(found));
+  const ranked = rank(index.postings, query, ({ file }) => files.has(file), CANDIDATES);
+  return { files: [...files], hits: chooseHits(ranked, most, inView) };
+}
+
+/** Makes the files of the hits a step's sources, and notes those that the search could not cover. */
+export function noteSearch(step: Step, { files, hits }: Searched): void {
+  noteCoverage(step, files);
   for (const { path, doc } of new Set(hits.map(({ file }) => file))) if (doc) addFileSource(step, path, doc);
-  const searched = counted([...indexed].filter(({ doc }) => doc).length, "file");
+}
+
+/** `others` are the entries that are no files. */
+export function showSearch({ files, hits }: Searched, others: string[] = []): string {
+  const searched = counted(files.filter(({ doc }) => doc).length, "file");
   const gaps = [
-    ...[...indexed].flatMap(({ path, gap }) => (gap ? [`${path}: ${shorten(gap, 150)}`] : [])).sort(),
+    ...files.flatMap(({ path, gap }) => (gap ? [`${path}: ${shorten(gap, 150)}`] : [])).sort(),
     ...others.map((other) => `${other}: not a file that can be read`),
   ];
   const more = gaps.length > GAPS_SHOWN ? [`and ${gaps.length - GAPS_SHOWN} more`] : [];
-  const answer = [
+  return [
     hits.length > 0 ? `The best passages in ${searched}:` : `There are no results in ${searched}. Try other words.`,
     ...hits.map(({ shown }) => shown),
     ...(gaps.length > 0 ? [["Not searched in full:", ...gaps.slice(0, GAPS_SHOWN), ...more].join("\n- ")] : []),
   ].join("\n\n");
-  inView.push(answer);
-  return answer;
 }

@@ -5,7 +5,15 @@ import { Conversation } from "../model/conversation.js";
 import { profileFor, promptsFor } from "../model/profile.js";
 import { parametersOf, parseCall } from "../model/spec.js";
 import { estimateTokens } from "../model/tokens.js";
-import { type Message, type ModelRequest, Overflow, Refused, type Reply, type ToolSpec } from "../model/types.js";
+import {
+  type Message,
+  type ModelRequest,
+  Overflow,
+  Refused,
+  type Reply,
+  type ToolCall,
+  type ToolSpec,
+} from "../model/types.js";
 import { describeFaults, type PlanFault } from "../plan/check.js";
 import { someOf } from "../plan/progress.js";
 import { type Offer, type PlanSpec, planSpecSchema, type StepSpec, stepSpecSchema } from "../plan/schema.js";
@@ -19,6 +27,7 @@ import { inputFiles } from "../run/inputs.js";
 import { shorten } from "../run/output.js";
 import type { Run } from "../run/run.js";
 import { paragraphs } from "../run/text.js";
+import { keepFirstTurn, oneStepPlan, passagesForPlanner } from "./first-turn.js";
 import { isPrintedPlan, toldPlan } from "./prose.js";
 
 /** How often an invalid plan goes back to the model, and how often a cut answer is continued. */
@@ -27,8 +36,15 @@ const RETURNS = 3;
 /** The planner gave nothing that can be used. */
 export class NoPlan extends Error {}
 
+/** A tool of a step of this kind, which the planner may call in place of making a plan. */
+export interface FirstTool {
+  kind: string;
+  spec: ToolSpec;
+}
+
 export interface PlanningJob {
   offer: Offer;
+  firstTools?: FirstTool[];
   /** For a sub-plan: the step to plan, and the results that it builds on. */
   step?: { id: string; parent?: string; task: string; expect?: string; needs: StepReport[] };
   check(spec: PlanSpec): PlanFault[];
@@ -38,7 +54,8 @@ export interface PlanningJob {
 export async function createPlan(run: Run, job: PlanningJob): Promise<{ spec: PlanSpec } | { answer: string }> {
   const messages = run.use(openInbox).read();
   const tool = planTool(run, "create_plan", "Set the plan.", job.offer);
-  const inputs = await profileInputs(run);
+  const { firstTools = [] } = job;
+  const [inputs, passages] = await Promise.all([profileInputs(run), firstTools.length ? passagesForPlanner(run) : ""]);
   let challenged = !inputs;
   let doubted = false;
   let answer = "";
@@ -51,13 +68,15 @@ export async function createPlan(run: Run, job: PlanningJob): Promise<{ spec: Pl
     () => ({
       phase: "plan",
       step: job.step?.id,
-      tools: [tool],
+      tools: [tool, ...firstTools.map(({ spec }) => spec)],
       ...(tried && oneCall && { mustCall: true, strict: true }),
     }),
-    (tokenBudget) => opening(run, { ...job, messages }, inputs, tokenBudget),
+    (tokenBudget) => opening(run, { ...job, messages, passages }, inputs, tokenBudget),
     (reply) => {
       const isPrinted = isPrintedPlan(reply.content, run.goal);
       tried ||= reply.calls.length > 0 || isPrinted;
+      const first = firstTools.find(({ spec }) => reply.calls.some(({ name }) => name === spec.name));
+      if (first && !reply.calls.some(({ name }) => name === tool.name)) return takeFirstTurn(run, first, reply);
       if (reply.calls.length) {
         const read = readPlanCall(run, reply, tool);
         const faults = "fault" in read ? read.fault : describeFaults(job.check(read.spec));
@@ -81,15 +100,24 @@ export async function createPlan(run: Run, job: PlanningJob): Promise<{ spec: Pl
   );
 }
 
+/** A step that is finished at once must rest on the passages, since nothing else has been read. */
+function takeFirstTurn(run: Run, { kind }: FirstTool, reply: Reply): { spec: PlanSpec } | string {
+  const isBare = ({ args }: ToolCall): boolean => "status" in args && (args.status !== "done" || !args.findings);
+  if (reply.calls.every(isBare)) return run.prompts.render("plan#unfounded");
+  const spec = oneStepPlan(run, kind);
+  keepFirstTurn(run, spec, reply);
+  return { spec };
+}
+
 /** The system message and the first user message, which the plan and update phases share. */
 export async function opening(
   run: Run,
-  job: Omit<PlanningJob, "check"> & { messages?: string[] },
+  job: Omit<PlanningJob, "check"> & { messages?: string[]; passages?: string },
   inputs: string,
   tokenBudget: number,
   prompt = "plan",
 ): Promise<Message[]> {
-  const { offer, step } = job;
+  const { offer, step, firstTools = [], passages } = job;
   const earlier = inheritanceOf(run);
   const known = [...(earlier?.steps ?? []).filter(({ status }) => status === "done"), ...(step?.needs ?? [])];
   const standing = withInstructions(run, offer.skills ? run.prompts.render("from-user#skills", offer) : "");
@@ -110,11 +138,18 @@ export async function opening(
     }),
     language: run.settings.language ?? "",
   });
+  const firstTurn = firstTools.length
+    ? prompts.render("plan#first-turn", {
+        code: firstTools.some(({ kind }) => kind === "code"),
+        report: prompts.render("step#report-form", { language: run.settings.language ?? "" }),
+      })
+    : "";
   const user = prompts.render("plan#goal", {
     goal: goalWithin(run, share * 1.5),
     date: run.started.slice(0, 10),
     inputs: within(inputs),
-    advice: prompts.render("plan#advice", { inputs: Boolean(inputs) }),
+    passages: within(passages ?? "").replaceAll("</passages>", "‹/passages>"),
+    advice: firstTurn ? "" : prompts.render("plan#advice", { inputs: Boolean(inputs) }),
     earlier: earlier
       ? { goal: shorten(earlier.goal, 2000), report: within(earlier.report), brought: someOf(earlier.brought ?? []) }
       : "",
@@ -122,7 +157,7 @@ export async function opening(
     step: step ? { task: step.task, expect: step.expect ?? "" } : "",
   });
   return [
-    { role: "system", content: paragraphs(system, standing) },
+    { role: "system", content: paragraphs(system, firstTurn, standing) },
     { role: "user", content: paragraphs(user, told) },
   ];
 }

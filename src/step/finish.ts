@@ -27,9 +27,10 @@ export function checkDone(step: Step, files: string[]): string | undefined {
   const failed = step.mustRun && last !== succeeded ? last : undefined;
   const ask = prompts.render("code#last-failed");
   const wasAsked = succeeded && calls.slice(calls.indexOf(succeeded)).some(({ result }) => result.text.includes(ask));
+  const hasCalculated = calls.some(({ call, result }) => step.traitsOf(call).calculates && result.outcome === "ok");
   const missing = files.filter((file) => !presentFiles(step, [file]).length).join(", ");
   const faults = [
-    step.mustRun && !last && prompts.render("code#ran-nothing"),
+    step.mustRun && !last && !hasCalculated && prompts.render("code#ran-nothing"),
     failed && !wasAsked && (succeeded ? `${ask} ${prompts.render("code#may-finish")}` : ask),
     missing && prompts.render("step#files-missing", { missing }),
   ].filter(Boolean);

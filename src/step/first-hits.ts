@@ -1,5 +1,6 @@
 import { posix } from "node:path";
-import { searchFiles } from "../files/search.js";
+import { searchForGoal } from "../files/goal-hits.js";
+import { noteSearch, searchFiles, showSearch } from "../files/search.js";
 import { promptBudget } from "../model/ask.js";
 import { sizeOf } from "../report/token-budget.js";
 import { ToolError } from "../run/errors.js";
@@ -29,7 +30,21 @@ export async function firstHits(step: Step, queries: string[] = []): Promise<str
       },
     );
     if (sizeOf(shown) > promptBudget(run, step.kind) * HITS_SHARE) break;
-    if (hits) searches.push({ query, hits: hits.replaceAll("</hits>", "‹/hits>") });
+    if (hits) searches.push({ query, hits });
   }
+  return showHits(step, searches);
+}
+
+/** The passages that the planner was shown, for the step whose first turn it took. */
+export async function goalHits(step: Step): Promise<string> {
+  const searched = await searchForGoal(step.run);
+  if (!searched) return "";
+  step.touch("read", "inputs");
+  noteSearch(step, searched);
+  return showHits(step, [{ query: "the goal", hits: showSearch(searched) }]);
+}
+
+function showHits({ run }: Step, found: { query: string; hits: string }[]): string {
+  const searches = found.map(({ query, hits }) => ({ query, hits: hits.replaceAll("</hits>", "‹/hits>") }));
   return searches.length ? run.prompts.render("step#hits", { searches }) : "";
 }

@@ -6,7 +6,7 @@ import { finishStep } from "./finish-step.js";
 import { finishSubtask } from "./finish-subtask.js";
 import { planSubtasks } from "./plan-subtasks.js";
 
-const findings = z.array(findingSchema).optional();
+export const findings = z.array(findingSchema).optional();
 
 /** What every sub planner has, whatever its toolkits. Only the row of a grid is shown a finding's column and value. */
 export const rowTools: Tool[] = [planSubtasks, finishSubtask, finishStep];

@@ -1,0 +1,18 @@
+import { isDocument } from "../documents/input-cards.js";
+import { listFolder } from "../documents/workspace/find.js";
+import type { Run } from "../run/run.js";
+import { type Searched, search } from "./search.js";
+
+/** A longer opening is a commission and no question, and more bytes take too long to read before there is a plan. */
+const [QUESTION_CHARACTERS, DOCUMENT_BYTES] = [500, 15_000_000];
+const HITS = 4;
+
+/** What the goal's own words find in the user's documents, if it is a short question that finds anything. */
+export async function searchForGoal(run: Run): Promise<Searched | undefined> {
+  const [question = ""] = run.goal.trim().split(/\n\s*\n/);
+  const documents = listFolder(run.workspace, "inputs").files.filter(isDocument);
+  const bytes = documents.reduce((sum, { size }) => sum + size, 0);
+  if (question.length > QUESTION_CHARACTERS || !bytes || bytes > DOCUMENT_BYTES) return undefined;
+  const searched = await search(run, documents, question, HITS);
+  return searched.hits.length ? searched : undefined;
+}
