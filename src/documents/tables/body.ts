@@ -23,6 +23,11 @@ const REASONS = {
   long: ["warnings", "unreadable row", "They have more cells than the header, so results lack them."],
 } as const;
 
+const DROP_TOTALS = "To leave such rows out, add #totals=drop.";
+
+/** The first row that was kept despite each kind of doubt. */
+type Doubts = Partial<Record<"total" | "category" | "heading" | "short", Row>>;
+
 /** Says whether a row's numbers are the sums of those above it. */
 type IsSumOfRowsAbove = (row: Row) => boolean;
 
@@ -44,7 +49,7 @@ export function* dataRows(
   const isLabels = ({ cells }: Row): boolean =>
     measures.length > 0 && measures.every((at) => parseValue(cells[at] ?? "").kind === "text");
   const held: Row[] = [];
-  const doubts: { total?: Row; category?: Row; short?: Row; heading?: Row } = {};
+  const doubts: Doubts = {};
   let [afterGap, previous] = [false, above];
 
   for (const row of rows) {
@@ -61,16 +66,12 @@ export function* dataRows(
     const isShort = row.cells.length < named;
     const isProse = size === 1 && named > 1 && /\p{L}|```/u.test(label);
     const isLong = isProse && label.length > 40;
+    const mayBeFooter = isProse && (isShort || afterGap || FOOTNOTE.test(label) || (isLong && label.endsWith(".")));
     if (isRepeat(row)) leave("repeat", row);
     else if (isShort && (size === 1 ? /^#/ : /^#[#\s]/).test(label)) leave("remark", row);
     else if (isTotal && (options.totals === "drop" || isSumOfRowsAbove(row))) leave("total", row);
     else if (mayBeTotal && options.totals === "drop") leave("total", row);
-    else if (
-      isProse &&
-      held.length < FOOTER &&
-      (isShort || afterGap || FOOTNOTE.test(label) || (isLong && label.endsWith(".")))
-    )
-      held.push(row);
+    else if (mayBeFooter && held.length < FOOTER) held.push(row);
     else if (row.cells.length > names.length && lastFilled(row) > names.length) leave("long", row);
     else if (isShort && FOOTNOTE.test(label) && held.length < FOOTER) held.push(row);
     else {
@@ -86,31 +87,22 @@ export function* dataRows(
   for (const row of held) leave("remark", row);
   for (const [reason, { first, times }] of left) {
     const [level, noun, advice] = REASONS[reason];
-    remarks[level].push(
-      `Left out ${counted(times, noun)}${times > 1 ? ", the first" : ":"} ${showRow(first)}. ${advice}`.trim(),
-    );
+    const which = `${counted(times, noun)}${times > 1 ? ", the first" : ":"} ${showRow(first)}`;
+    remarks[level].push(`Left out ${which}. ${advice}`.trim());
   }
-  if (doubts.total) {
-    remarks.warnings.push(
-      `${showRow(doubts.total)} looks like a total but is not the sum of the rows above, so it was kept. To leave such rows out, add #totals=drop.`,
-    );
-  }
-  if (doubts.category) {
-    remarks.warnings.push(
-      `${showRow(doubts.category)} may be a total of other rows, and was kept. To leave such rows out, add #totals=drop.`,
-    );
-  }
-  if (doubts.heading) {
-    const { line } = doubts.heading;
-    remarks.warnings.push(
-      `${showRow(doubts.heading)} may head a second table. For the first add #last=${line - 1}, and for the second #header=${line}.`,
-    );
-  }
-  if (doubts.short) {
-    remarks.warnings.push(
-      `Rows with cells missing, such as ${showRow(doubts.short)}, were filled with NULL. If the table ends there, add #last=${doubts.short.line - 1}.`,
-    );
-  }
+  remarks.warnings.push(...warningsOf(doubts));
+}
+
+function warningsOf({ total, category, heading, short }: Doubts): string[] {
+  return [
+    total &&
+      `${showRow(total)} looks like a total but is not the sum of the rows above, so it was kept. ${DROP_TOTALS}`,
+    category && `${showRow(category)} may be a total of other rows, and was kept. ${DROP_TOTALS}`,
+    heading &&
+      `${showRow(heading)} may head a second table. For the first add #last=${heading.line - 1}, and for the second #header=${heading.line}.`,
+    short &&
+      `Rows with cells missing, such as ${showRow(short)}, were filled with NULL. If the table ends there, add #last=${short.line - 1}.`,
+  ].filter((warning) => warning !== undefined);
 }
 
 function isTotalWord(cell: Cell): boolean {

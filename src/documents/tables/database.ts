@@ -1,17 +1,8 @@
-import {
-  appendFileSync,
-  constants,
-  copyFileSync,
-  existsSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  writeFileSync,
-} from "node:fs";
+import { appendFileSync, constants, copyFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { type DuckDBConnection, DuckDBInstance } from "@duckdb/node-api";
 import { messageOf } from "../../run/errors.js";
-import { sha256, writeAtomically } from "../../run/files.js";
+import { readIfPresent, sha256, writeAtomically } from "../../run/files.js";
 import { Unreadable } from "../types.js";
 import type { TableFile } from "./grid.js";
 import type { JobRequest } from "./job.js";
@@ -51,19 +42,21 @@ export async function lock(db: DuckDBConnection, paths: string[]): Promise<void>
 export async function loadTable(db: DuckDBConnection, request: JobRequest, file: TableFile): Promise<LoadedTable> {
   const key = sha256(JSON.stringify([file.real, file.stamp, file.options])).slice(0, 32);
   const stored = `${key}.parquet`;
-  if (!existsSync(`${key}.json`)) {
+  let json = readIfPresent(`${key}.json`);
+  if (json === undefined) {
     const draft = join(request.scratch, "draft.parquet");
     try {
       const plain = await unpacked(file, request.scratch);
       const info = await (isParquet(plain) ? copyParquet : storeGrid)(db, plain, draft);
       if (plain.path !== file.path) info.format = `${basename(plain.path)} within it, ${info.format}`;
       renameSync(draft, stored);
-      writeAtomically(`${key}.json`, JSON.stringify(info));
+      json = JSON.stringify(info);
+      writeAtomically(`${key}.json`, json);
     } catch (error) {
       throw new Unreadable(file.path, messageOf(error).replaceAll(draft, file.path));
     }
   }
-  const info: TableInfo = JSON.parse(readFileSync(`${key}.json`, "utf8"));
+  const info: TableInfo = JSON.parse(json);
   // Narrow decimals are quick to store, but their products overflow.
   const columns = info.columns.map(({ name, type }) => {
     const wide = type.replace(/^DECIMAL\(\d+/, "DECIMAL(38");

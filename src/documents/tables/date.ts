@@ -61,14 +61,8 @@ function splitDay(text: string): { year: string; month: number; day: number; may
 }
 
 function toSql(year: string, month: number, day: number, time: RegExpExecArray | null): string | undefined {
-  if (
-    month < 1 ||
-    month > 12 ||
-    day < 1 ||
-    (day > 28 && day > new Date(Date.UTC(Number(year), month, 0)).getUTCDate())
-  ) {
-    return undefined;
-  }
+  if (month < 1 || month > 12 || day < 1) return undefined;
+  if (day > 28 && day > new Date(Date.UTC(Number(year), month, 0)).getUTCDate()) return undefined;
   const date = `${year}-${two(month)}-${two(day)}`;
   if (!time) return date;
   const [, hours, minutes = "", seconds = "00", fraction, half, zone = ""] = time;

@@ -46,10 +46,7 @@ function isLines(text: TextFile): boolean {
 
 function* linesOf(file: TextFile): Generator<{ line: number; text: string }> {
   let [rest, line] = ["", 0];
-  for (const chunk of (function* () {
-    yield* file.chunks();
-    yield "\n";
-  })()) {
+  for (const chunk of withLineEnd(file.chunks())) {
     const lines = chunk.split(/\r(?!\n|$)|\n/);
     lines[0] = rest + lines[0];
     rest = lines.pop() ?? "";
@@ -59,6 +56,11 @@ function* linesOf(file: TextFile): Generator<{ line: number; text: string }> {
       yield { line, text };
     }
   }
+}
+
+function* withLineEnd(chunks: Iterable<string>): Generator<string> {
+  yield* chunks;
+  yield "\n";
 }
 
 function lineRecords(file: TextFile): Records {
@@ -83,29 +85,22 @@ function wholeRecords(file: TableFile, text: TextFile): Records {
   const lists = listsIn(value).sort(([, a], [, b]) => b.length - a.length);
   const wanted = file.options.sheet;
   const chosen = wanted ? lists.find(([key]) => key === wanted) : lists[0];
-  const others = lists
-    .filter((list) => list !== chosen)
-    .map(([key]) => key)
-    .join(", ");
+  const others = lists.flatMap((list) => (list === chosen ? [] : list[0])).join(", ");
   if (chosen) {
     const warning = `Only the records under ${chosen[0]} were read, not ${others}. Name others with #sheet=KEY.`;
     return found(`, the records under ${chosen[0]}`, chosen[1], others && !wanted ? [warning] : []);
   }
   if (wanted) throw new ToolError(`it has no records under ${wanted}. It has some under: ${others || "no key"}.`);
   const parts = Object.entries(value);
-  if (parts.every(([, part]) => isRecord(part) || Array.isArray(part))) {
-    const isColumns = parts.every(([, part]) => Object.keys(part ?? {}).every((key) => /^\d+$/.test(key)));
-    if (!isColumns)
-      return found(
-        ", a record for each key",
-        parts.map(([key, part]) => ({ key, ...Object(part) })),
-      );
-    const indexes = [...new Set(parts.flatMap(([, part]) => Object.keys(part ?? {})))];
+  if (!parts.every(([, part]) => isRecord(part) || Array.isArray(part))) return found("", [value]);
+  const indexes = [...new Set(parts.flatMap(([, part]) => Object.keys(part ?? {})))];
+  if (indexes.every((index) => /^\d+$/.test(index))) {
     const record = (index: string): unknown =>
       Object.fromEntries(parts.map(([key, part]) => [key, Object(part)[index]]));
     return found(", a column for each key", indexes.map(record));
   }
-  return found("", [value]);
+  const records = parts.map(([key, part]) => ({ key, ...Object(part) }));
+  return found(", a record for each key", records);
 }
 
 function listsIn(value: Record<string, unknown>, prefix = ""): [string, unknown[]][] {

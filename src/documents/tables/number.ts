@@ -34,10 +34,6 @@ export function parseNumber(text: string): Value | undefined {
   const first = toSql(WITH_POINT);
   const second = exponent && digits.includes(".") ? undefined : toSql(WITH_COMMA);
   if (!first && !second) return undefined;
-  return {
-    kind: "number",
-    first: exponent && digits.includes(",") ? undefined : first,
-    second,
-    mark: lead ?? trail ?? measure,
-  };
+  const mark = lead ?? trail ?? measure;
+  return { kind: "number", first: exponent && digits.includes(",") ? undefined : first, second, mark };
 }

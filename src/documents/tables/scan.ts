@@ -87,14 +87,9 @@ export function scanGrid(grid: Grid, options: ReadingOptions, sink: Sink, limit 
       type: typeOf(decided.rules[at]?.kind, shape),
       gaps: shape.gaps,
     }));
-    const notes = [...layout.notes, ...remarks.notes, ...decided.notes];
-    const warnings = [
-      ...grid.warnings,
-      ...layout.warnings,
-      ...remarks.warnings,
-      ...decided.warnings,
-      ...sideBySide(columns),
-    ];
+    const all = [layout, remarks, decided];
+    const notes = all.flatMap((part) => part.notes);
+    const warnings = [...grid.warnings, ...all.flatMap((part) => part.warnings), ...sideBySide(columns)];
     const info = { format: grid.format, rows: total, columns, header: layout.header?.line, notes, warnings };
     return { info, rules: decided.rules };
   }

@@ -5,22 +5,15 @@ import { identifier } from "./sql.js";
 /** How a file was read. Its columns, warnings and notes get about `maxLength` characters each. */
 export function showTableInfo(name: string, info: TableInfo, maxLength: number, withGaps = false): string {
   const { format, rows, columns, notes, warnings } = info;
-  return [
+  const shownColumns = columns.map((column) => showColumn(column, withGaps));
+  const shownWarnings = warnings.map((warning) => `Warning: ${warning}`);
+  const lines = [
     `${name}: ${format}; ${counted(rows, "row")}.`,
-    `Columns: ${joinWithin(
-      columns.map((column) => showColumn(column, withGaps)),
-      ", ",
-      maxLength,
-    )}`,
-    joinWithin(
-      warnings.map((warning) => `Warning: ${warning}`),
-      "\n",
-      maxLength,
-    ),
+    `Columns: ${joinWithin(shownColumns, ", ", maxLength)}`,
+    joinWithin(shownWarnings, "\n", maxLength),
     joinWithin(notes, " ", maxLength),
-  ]
-    .filter(Boolean)
-    .join("\n");
+  ];
+  return lines.filter(Boolean).join("\n");
 }
 
 function showColumn({ name, type, gaps }: Column, withGaps: boolean): string {
