@@ -40,7 +40,7 @@ export const read: Reader = async (input, context) => {
     })),
   });
   if (/<w:control\s/.test(body)) content.notes.push("What its ActiveX form controls hold was not read.");
-  return embedded.withFiles(await file.withPictures({ ...content, places: [] }));
+  return embedded.withFiles(await file.withPictures(content));
 };
 
 function annotationIn(element: XmlElement): Annotation {

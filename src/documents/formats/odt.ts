@@ -23,7 +23,7 @@ export const read: Reader = async (input, context) => {
       return { ...annotationIn(inner), inserted, ...(inserted && { text: insertedText(body, tag) }) };
     }),
   });
-  return embedded.withFiles(await file.withPictures({ ...content, places: [] }));
+  return embedded.withFiles(await file.withPictures(content));
 };
 
 /** The converter joins the lines in a shape, and drops some indexes and any drawing that is outside a paragraph. */

@@ -43,23 +43,20 @@ function sheetSection(sheet: Sheet): Section {
   if (sheet.damaged) return { label: name, text: "", notes: [`The sheet ${name} is damaged, and was left out.`] };
   const rows = grid.map((row) => row?.map((cell) => (cell ? cellText(cell, traits) : "")));
   spreadMerged(sheet, rows);
-  const list = (heading: string, textsOf: (cell: SheetCell) => string[]): string =>
-    listUnder(
-      heading,
-      grid.flatMap((row, r) =>
-        (row ?? []).flatMap((cell, c) =>
-          (cell ? textsOf(cell) : []).map((text) => `${utils.encode_cell({ r, c })}: ${text}`),
-        ),
+  const byAddress = (textsOf: (cell: SheetCell) => string[]): string[] =>
+    grid.flatMap((row, r) =>
+      (row ?? []).flatMap((cell, c) =>
+        (cell ? textsOf(cell) : []).map((text) => `${utils.encode_cell({ r, c })}: ${text}`),
       ),
     );
+  const comments = byAddress(({ c = [] }) => c.map(({ t }) => t));
+  const links = byAddress(({ l, v }) => (l && /^https?:/.test(l.Target) && l.Target !== v ? [l.Target] : []));
+  const margins = [...new Set(sheet.margins)].filter((text) => /\p{L}/u.test(text) && !/^Page( +of)?$/.test(text));
   const body = paragraphs(
     tablesIn(rows),
-    list("Comments:", ({ c = [] }) => c.map(({ t }) => t)),
-    list("Links:", ({ l, v }) => (l && /^https?:/.test(l.Target) && l.Target !== v ? [l.Target] : [])),
-    listUnder(
-      "Page headers and footers:",
-      [...new Set(sheet.margins)].filter((text) => /\p{L}/u.test(text) && !/^Page( +of)?$/.test(text)),
-    ),
+    listUnder("Comments:", comments),
+    listUnder("Links:", links),
+    listUnder("Page headers and footers:", margins),
   );
   const notes = body ? [] : [`The sheet ${name} has no cells with content.`];
   if (grid.some((row) => row?.some((cell) => cell && isUncalculated(cell)))) {
@@ -87,9 +84,7 @@ function tablesIn(rows: string[][]): string {
   for (const row of filled) for (const [column, text] of row.entries()) if (text) used.add(column);
   const columns = [...used].sort((a, b) => a - b);
   const table = filled.map((row) => columns.map((column) => row[column] ?? ""));
-  const titles = table.splice(
-    0,
-    table.findIndex((row) => row.slice(1).some(Boolean)),
-  );
+  const firstWide = table.findIndex((row) => row.slice(1).some(Boolean));
+  const titles = table.splice(0, firstWide);
   return paragraphs(titles.map(([title]) => title).join("\n"), markdownTable(table));
 }

@@ -96,14 +96,8 @@ function dateText(serial: number, codes: string, from1904: boolean): string {
 function duration(days: number, codes: string): string {
   const time = milliseconds(Math.abs(days), codes);
   const hours = String(Math.floor(time / 3_600_000)).padStart(2, "0");
-  return (
-    (days < 0 ? "-" : "") +
-    hours +
-    new Date(time % 3_600_000)
-      .toISOString()
-      .slice(13)
-      .replace(/(\.000)?Z$/, "")
-  );
+  const minutesAndSeconds = new Date(time % 3_600_000).toISOString().slice(13);
+  return (days < 0 ? "-" : "") + hours + minutesAndSeconds.replace(/(\.000)?Z$/, "");
 }
 
 /** Parts of a second count only where the format shows them, as for a race. */

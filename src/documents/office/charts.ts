@@ -78,10 +78,8 @@ function tables(all: Series[]): string[] {
     const rows = numbers.map((number) => {
       // An outer category is stored once, at the first point that it covers.
       labels = categories.map((level, at) => level.get(number) ?? ((at < categories.length - 1 && labels[at]) || ""));
-      return [
-        labels.join(" ") || (categories.length ? "" : `${number + 1}`),
-        ...columns.map(({ points }) => points.get(number) ?? ""),
-      ];
+      const label = labels.join(" ") || (categories.length ? "" : `${number + 1}`);
+      return [label, ...columns.map(({ points }) => points.get(number) ?? "")];
     });
     return rows.length ? markdownTable([["", ...columns.map(({ heading }) => heading)], ...rows]) : "";
   });

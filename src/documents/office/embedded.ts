@@ -78,10 +78,8 @@ export class EmbeddedParts {
 
   private targetsOf(path: string): Map<string | undefined, Relation> {
     const { parts } = this.file;
-    const objects = elements(
-      path === "content.xml" ? (parts.get(path) ?? "") : "",
-      "draw:object|draw:object-ole",
-    ).flatMap((object) => {
+    const content = path === "content.xml" ? (parts.get(path) ?? "") : "";
+    const objects = elements(content, "draw:object|draw:object-ole").flatMap((object) => {
       const href = attribute(object, "xlink:href") ?? "";
       const folder = posix.join(href, ".").replace(/\/$/, "");
       const xml = parts.get(`${folder}/content.xml`) ?? "";

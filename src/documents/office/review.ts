@@ -1,5 +1,6 @@
 import { shorten } from "../../run/output.js";
 import { listUnder, paragraphs } from "../compose.js";
+import type { Content } from "../reader.js";
 
 /** A comment, or a tracked change. */
 export interface Annotation {
@@ -17,32 +18,23 @@ interface Review {
 }
 
 /** A text document's body, followed by its page headers and footers, ruby text, comments and tracked changes. */
-export function withReview(
-  body: string,
-  { headersAndFooters, comments, changes, ruby }: Review,
-): { text: string; notes: string[] } {
+export function withReview(body: string, { headersAndFooters, comments, changes, ruby }: Review): Content {
+  const margins = [...new Set(headersAndFooters)].filter((text) => /\p{L}/u.test(text));
   const commentLines = comments.map(
-    ({ on, ...annotation }) =>
-      `${authorAndDate(annotation)}${on ? `, on "${shorten(on, 120)}"` : ""}: ${annotation.text}`,
+    ({ on, ...comment }) => `${authorAndDate(comment)}${on ? `, on "${shorten(on, 120)}"` : ""}: ${comment.text}`,
   );
   const changeLines = changes
     .filter(({ text }) => text)
-    .map(
-      ({ inserted, ...annotation }) =>
-        `${authorAndDate(annotation)} ${inserted ? "inserted" : "deleted"}: ${annotation.text}`,
-    );
+    .map((change) => `${authorAndDate(change)} ${change.inserted ? "inserted" : "deleted"}: ${change.text}`);
   const text = paragraphs(
     body,
-    listUnder(
-      "## Page headers and footers",
-      [...new Set(headersAndFooters)].filter((text) => /\p{L}/u.test(text)),
-    ),
+    listUnder("## Page headers and footers", margins),
     listUnder("## Ruby text", [...new Set(ruby.map(([word, reading]) => `${word} (${reading})`))]),
     listUnder("## Comments", commentLines),
     listUnder("## Tracked changes", changeLines),
   );
   const note = "It has tracked changes. The text is as if all were accepted, and they are listed at its end.";
-  return { text, notes: changeLines.length ? [note] : [] };
+  return { text, places: [], notes: changeLines.length ? [note] : [] };
 }
 
 function authorAndDate({ author, date }: Annotation): string {

@@ -57,10 +57,8 @@ function readXml(archive: Archive): Workbook {
     // The library makes cells of a chart's numbers, without their labels.
     if (paths[at]?.includes("chartsheets/")) sheet.cells = [];
     markExcelCells(sheet.cells, xml, styles, strings);
-    sheet.margins = wordsOf(
-      xml.slice(xml.lastIndexOf("sheetData>")),
-      "(?:\\w+:)?(?:odd|even|first)(?:Header|Footer)",
-    ).map(withoutCodes);
+    const afterCells = xml.slice(xml.lastIndexOf("sheetData>"));
+    sheet.margins = wordsOf(afterCells, "(?:\\w+:)?(?:odd|even|first)(?:Header|Footer)").map(withoutCodes);
   }
   if (/fullCalcOnLoad="(1|true)"/.test(book)) dropUnworkedResults(sheets);
   return { sheets, doubts: [] };
@@ -83,11 +81,8 @@ function readOpen(archive: Archive): Workbook {
   // The library would add the text of a shape to the cell that it is anchored in.
   archive.edit("content.xml", (xml) => withoutElements(xml, "table:shapes|draw:[\\w-]+"));
   const sheets = sheetsOf(archive.read(OPTIONS));
-  markOpenCells(
-    sheets.map(({ cells }) => cells),
-    archive.get("content.xml"),
-    archive.get("styles.xml"),
-  );
+  const grids = sheets.map(({ cells }) => cells);
+  markOpenCells(grids, archive.get("content.xml"), archive.get("styles.xml"));
   return { sheets, doubts: [] };
 }
 

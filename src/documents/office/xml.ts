@@ -30,9 +30,8 @@ export function within(xml: string, name: string): string {
 
 /** The first attribute of this name in a tag, or in a piece of XML. */
 export function attribute(source: XmlElement | string, name: string): string | undefined {
-  const value = new RegExp(`\\s${name}=(["'])(.*?)\\1`, "s").exec(
-    typeof source === "string" ? source : source.tag,
-  )?.[2];
+  const xml = typeof source === "string" ? source : source.tag;
+  const value = new RegExp(`\\s${name}=(["'])(.*?)\\1`, "s").exec(xml)?.[2];
   return value && unescaped(value);
 }
 

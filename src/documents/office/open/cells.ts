@@ -14,11 +14,8 @@ export function markOpenCells(sheets: (SheetCell | undefined)[][][], content: st
     const grid = sheets[at] ?? [];
     for (const [r, row] of spread(elements(inner, "table:table-row"), "rows", grid.length).entries()) {
       const cells = grid[r] ?? [];
-      for (const [c, cell] of spread(
-        elements(row.inner, "table:(?:covered-)?table-cell"),
-        "columns",
-        cells.length,
-      ).entries()) {
+      const written = elements(row.inner, "table:(?:covered-)?table-cell");
+      for (const [c, cell] of spread(written, "columns", cells.length).entries()) {
         const style =
           attribute(cell, "table:style-name") ?? attribute(row.tag + columns[c]?.tag, "table:default-cell-style-name");
         const text = withoutElements(cell.inner, "office:annotation")

@@ -9,6 +9,7 @@ import { readStyles, replaceRuns } from "./styles.js";
 
 export const CONTENT = /^content\.xml$/;
 export const STYLES = /^styles\.xml$/;
+const NOT_BODY = "office(?:ooo)?:annotation|text:tracked-changes|text:ruby-text|text:number";
 
 /** An OpenDocument text or presentation as Markdown. `wrap` makes a mark into XML that may follow a frame. */
 export async function openMarkdown(
@@ -19,21 +20,14 @@ export async function openMarkdown(
   const allStyles = file.xml(STYLES) + file.xml(CONTENT);
   const styles = readStyles(allStyles);
   file.edit(CONTENT, (xml) => {
-    const body = withFormValues(
-      withoutElements(xml, "office(?:ooo)?:annotation|text:tracked-changes|text:ruby-text|text:number"),
-    );
-    return withListNumbers(
-      replaceRuns(body, styles, ({ text, position }) => positioned(text, position)),
-      allStyles,
-      styles,
-    );
+    const body = withFormValues(withoutElements(xml, NOT_BODY));
+    const plain = replaceRuns(body, styles, ({ text, position }) => positioned(text, position));
+    return withListNumbers(plain, allStyles, styles);
   });
-  file.edit(/^(content|styles)\.xml$/, (xml) =>
-    withoutElements(xml, "text:outline-style").replaceAll(
-      "text:list-level-style-number",
-      "text:list-level-style-bullet",
-    ),
-  );
+  file.edit(/^(content|styles)\.xml$/, (xml) => {
+    const withoutOutline = withoutElements(xml, "text:outline-style");
+    return withoutOutline.replaceAll("text:list-level-style-number", "text:list-level-style-bullet");
+  });
   const embedded = new EmbeddedParts(file);
   await embedded.mark(["content.xml"], /<\/draw:frame>/, wrap);
   return { markdown: embedded.placed(withNumbers(await file.markdown(format))), embedded };

@@ -7,17 +7,14 @@ const TEXT = /<w:t(?:\s[^>]*)?>[^<]*<\/w:t>/g;
 
 /** A part of a Word file, with what its form fields and content controls show as plain text. */
 export function withFormValues(xml: string): string {
+  const withValue = (whole: string, data: string, result: string): string =>
+    (wordsOf(result, "w:t").length ? "" : text(fieldValue(data))) + whole;
   const filled = xml
-    .replace(
-      FIELD,
-      (whole, data: string, result: string) => (wordsOf(result, "w:t").length ? "" : text(fieldValue(data))) + whole,
-    )
+    .replace(FIELD, withValue)
     .replace(CONTROL, (_, settings: string, content: string) => settings + controlContent(settings, content));
   // The converter drops the rows of a table that lie within a control.
-  return withoutElements(filled, "w:sdtPr|w:sdtEndPr|w:customXmlPr").replace(
-    /<\/?w:(sdt|sdtContent|customXml)\b[^>]*>/g,
-    "",
-  );
+  const bare = withoutElements(filled, "w:sdtPr|w:sdtEndPr|w:customXmlPr");
+  return bare.replace(/<\/?w:(sdt|sdtContent|customXml)\b[^>]*>/g, "");
 }
 
 function fieldValue(data: string): string {
