@@ -38,10 +38,8 @@ export class DocumentCache {
     // The run's copy comes first, since an entry that no run has is pruned.
     this.run.folder.write(document.late ? this.#cutShort(key) : `${OWN}/${key}.json`, json);
     if (document.late) return;
-    unlessGone(
-      () => writeAtomically(join(this.#shared, `${key}.json`), `${this.#checksum(key, json)}\n${json}`),
-      undefined,
-    );
+    const entry = `${this.#checksum(key, json)}\n${json}`;
+    unlessGone(() => writeAtomically(join(this.#shared, `${key}.json`), entry), undefined);
   }
 
   #adopt(key: string): DocumentText | undefined {

@@ -34,12 +34,8 @@ export function cardOf(document: Pick<DocumentText, "text" | "title" | "places">
   const opening = lines.join(" ").replace(/#+ /g, "");
   // Further down, such a word is only mentioned.
   const kind = KIND.exec(opening.slice(0, 500))?.[0];
-  const company = COMPANY.exec(
-    lines
-      .join(" \n")
-      .slice(0, 1_500)
-      .replace(/\n(?=\(exact)/gi, ""),
-  )?.[0];
+  const cover = lines.join(" \n").slice(0, 1_500);
+  const company = COMPANY.exec(cover.replace(/\n(?=\(exact)/gi, ""))?.[0];
   // The heading of an official form is the same for all who fill it in.
   const isForm = /^form /i.test(kind ?? "");
   const title = document.title || (isForm ? company : (titleIn(lines) ?? company));

@@ -76,10 +76,8 @@ export class Capture {
   #store(bytes: Buffer): void {
     try {
       if (!this.#file) {
-        const { real, path } = locate(
-          this.step.run.workspace,
-          `${resultsFolder(this.step)}/output-${randomBytes(4).toString("hex")}.txt`,
-        );
+        const name = `output-${randomBytes(4).toString("hex")}.txt`;
+        const { real, path } = locate(this.step.run.workspace, `${resultsFolder(this.step)}/${name}`);
         this.step.run.folder.guard(() => mkdirSync(dirname(real), { recursive: true }));
         this.#file = { descriptor: openSync(real, "wx"), path };
         writeFileSync(this.#file.descriptor, this.#head.subarray(0, this.#bytes));

@@ -11,6 +11,8 @@ import { whyNoSandbox } from "./probe.js";
 import { readScript, runHelper } from "./programs.js";
 import { findPython, type Python } from "./python.js";
 
+const PYTHON_PARTS = ["bin", "lib", "lib64", "include", "pyvenv.cfg"];
+
 /** How a step's commands start. */
 interface Sandbox {
   /** The arguments to put before a command to sandbox it. Empty with the sandbox off. */
@@ -71,14 +73,7 @@ function accessOf(step: Step, python: Python | undefined): SandboxAccess {
 function installationOf({ executable, prefixes, sites }: Python, home = "/"): string[] {
   const parts = [...prefixes, ...prefixes.map((prefix) => realpathSync(prefix))].flatMap((prefix) => {
     const isPersonal = prefix === home || prefix === join(home, ".local");
-    const names = [
-      "bin",
-      "lib",
-      "lib64",
-      "include",
-      "pyvenv.cfg",
-      ...(isPersonal ? [] : ["ssl", "share", "etc/fonts"]),
-    ];
+    const names = isPersonal ? PYTHON_PARTS : [...PYTHON_PARTS, "ssl", "share", "etc/fonts"];
     return names.map((name) => join(prefix, name));
   });
   return [...parts, ...sites, realpathSync(executable)];

@@ -59,15 +59,13 @@ function profileOf({ workspace, skills, home, temp, readable, hidden, network }:
   );
   const within = (path: string, folders: string[]) => folders.some((folder) => path.startsWith(`${folder}/`));
   const masks = hidden.filter((folder) => within(folder, shown));
+  const shownInMasks = shown.filter((path) => within(path, masks));
   return [
     BASE,
     NO_PROFILER,
     rule("allow file-read*", shown),
     rule("deny file-read*", masks),
-    rule(
-      "allow file-read*",
-      shown.filter((path) => within(path, masks)),
-    ),
+    rule("allow file-read*", shownInMasks),
     rule("allow file-read* file-write*", [workspace, home, temp, ...DEVICES]),
     rule("deny file-write*", [join(workspace, "inputs")]),
     rule("deny file-read* file-write*", skills ? [join(workspace, SKILLS)] : []),

@@ -8,7 +8,8 @@ const BYTES_A_SECOND = 2 * RATE;
 
 /** Short enough for every endpoint's limits on upload and on reply: under 10 MB. */
 const PIECE_SECONDS = 300;
-const PAUSE_SEARCH_SECONDS = 10;
+const PIECE_BYTES = PIECE_SECONDS * BYTES_A_SECOND;
+const PAUSE_SEARCH_BYTES = 10 * BYTES_A_SECOND;
 
 /** Only true containers: a playlist would have ffmpeg open the files and addresses that it names. */
 const CONTAINERS = "mp3,wav,aiff,flac,ogg,aac,mov,matroska,avi,asf,amr";
@@ -22,16 +23,8 @@ export interface Piece {
 
 /** The part of a recording that begins at `start` and ends in a pause. Undefined where ffmpeg is not installed. */
 export async function cutPiece(run: Run, file: WorkspacePath, start: number): Promise<Piece | undefined> {
-  const input = [
-    "-protocol_whitelist",
-    "file",
-    "-format_whitelist",
-    CONTAINERS,
-    "-ss",
-    `${start}`,
-    "-i",
-    `file:${file.real}`,
-  ];
+  const allowed = ["-protocol_whitelist", "file", "-format_whitelist", CONTAINERS];
+  const input = [...allowed, "-ss", `${start}`, "-i", `file:${file.real}`];
   const output = ["-t", `${PIECE_SECONDS + 1}`, "-vn", "-ac", "1", "-ar", `${RATE}`, "-f", "s16le", "-"];
   const result = await runProgram(run, "ffmpeg", ["-v", "error", "-nostdin", ...input, ...output]);
   if (!result) return undefined;
@@ -40,7 +33,7 @@ export async function cutPiece(run: Run, file: WorkspacePath, start: number): Pr
     const cause = failure?.replaceAll(file.real, file.path) ?? "no samples";
     throw new Unreadable(file.path, `it is damaged or has no sound (${cause}).`);
   }
-  const last = sound.length <= PIECE_SECONDS * BYTES_A_SECOND;
+  const last = sound.length <= PIECE_BYTES;
   const kept = last ? sound : sound.subarray(0, quietestMoment(sound));
   return { wav: asWav(kept), end: start + kept.length / BYTES_A_SECOND, last };
 }
@@ -55,11 +48,7 @@ export function isSilent(wav: Buffer): boolean {
 function quietestMoment(sound: Buffer): number {
   const span = BYTES_A_SECOND / 5;
   let best = { offset: 0, loudness: Number.POSITIVE_INFINITY };
-  for (
-    let from = (PIECE_SECONDS - PAUSE_SEARCH_SECONDS) * BYTES_A_SECOND;
-    from < PIECE_SECONDS * BYTES_A_SECOND;
-    from += span
-  ) {
+  for (let from = PIECE_BYTES - PAUSE_SEARCH_BYTES; from < PIECE_BYTES; from += span) {
     let loudness = 0;
     for (let at = from; at < from + span && at + 2 <= sound.length; at += 2)
       loudness += Math.abs(sound.readInt16LE(at));

@@ -24,11 +24,8 @@ export async function runProgram(
   if (result.code === "ENOENT") return undefined;
   const output = Buffer.from(result.stdout ?? []);
   if (!result.failed) return { output };
-  const lastErrorLine = Buffer.from(result.stderr ?? [])
-    .toString()
-    .trim()
-    .split("\n")
-    .at(-1);
+  const stderr = Buffer.from(result.stderr ?? []).toString();
+  const lastErrorLine = stderr.trim().split("\n").at(-1);
   const ending = `${program} ended with ${result.signal ?? result.code ?? result.exitCode}`;
   return {
     output,

@@ -11,10 +11,8 @@ import { transcribe } from "./transcribe.js";
 export async function transcribeStandalone(path: string, given: Partial<Settings>): Promise<DocumentText> {
   const settings = settingsSchema.parse(given);
   if (!settings.whisper) {
-    throw new Unreadable(
-      path,
-      "it is a recording. To transcribe it on this machine, add --whisper openai/whisper-base.",
-    );
+    const advice = "To transcribe it on this machine, add --whisper openai/whisper-base.";
+    throw new Unreadable(path, `it is a recording. ${advice}`);
   }
   const dir = mkdtempSync(join(tmpdir(), "superplanner-read-"));
   try {

@@ -33,12 +33,8 @@ export async function transcribeLocally(run: Run, wav: Buffer, name: string): Pr
   // The text goes to a file: if /dev/stdout is a socket, the program cannot open it, yet exits with 0.
   const draft = run.folder.path(`transcript-${randomUUID()}`);
   const options = ["--model", model, "--language", "auto", "--threads", threads, "--no-prints"];
-  const result = await runProgram(
-    run,
-    PROGRAM,
-    ["--output-file", draft, "--output-txt", ...options, "--file", "-"],
-    wav,
-  );
+  const output = ["--output-file", draft, "--output-txt"];
+  const result = await runProgram(run, PROGRAM, [...output, ...options, "--file", "-"], wav);
   const text = readIfPresent(`${draft}.txt`);
   rmSync(`${draft}.txt`, { force: true });
   if (result?.failure || text === undefined) throw failed(result?.failure ?? `${PROGRAM} wrote no transcript.`);

@@ -32,10 +32,8 @@ function markAnchors(body: Element): string[][] {
       waiting.push(...names.flatMap((name) => name || []));
       for (const child of node.childNodes) visit(child, isRewritten || /^su[bp]$/.test(node.localName));
     } else if (waiting.length > 0 && !isRewritten && node.nodeType === node.TEXT_NODE) {
-      node.textContent = `${node.textContent}`.replace(
-        /(?=\S)/,
-        () => `\ufdd0${marked.push(waiting.splice(0)) - 1}\ufdd1`,
-      );
+      const mark = (): string => `\ufdd0${marked.push(waiting.splice(0)) - 1}\ufdd1`;
+      node.textContent = `${node.textContent}`.replace(/(?=\S)/, mark);
     }
   };
   visit(body, false);

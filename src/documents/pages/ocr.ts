@@ -35,10 +35,8 @@ export async function recognise<S extends Scan>(
         if (Date.now() > context.deadline) break;
         const pixels = await scan.draw();
         if (pixels) engine ??= free.pop() ?? (await startEngine(name, context.settings));
-        results.set(
-          scan,
-          pixels && engine ? await readScan(engine, pixels, scan.tryRotating) : { text: "", doubtful: false },
-        );
+        const found = pixels && engine && (await readScan(engine, pixels, scan.tryRotating));
+        results.set(scan, found ?? { text: "", doubtful: false });
       }
       if (engine && context.engines && !free.length) free.push(engine);
     } finally {

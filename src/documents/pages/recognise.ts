@@ -29,13 +29,8 @@ export async function readScan(engine: Worker, pixels: Pixels, tryRotating: bool
     const blocks = (await engine.recognize(image, {}, { blocks: true, text: false })).data.blocks ?? [];
     const lines = blocks.flatMap(linesOf);
     const confident = lines.reduce((sum, line) => sum + confidentLetters(line), 0);
-    return {
-      angle,
-      rules,
-      blocks,
-      confident,
-      doubtful: confident < MIN_CONFIDENT_SHARE * letters(lines.flatMap(({ words }) => words)),
-    };
+    const doubtful = confident < MIN_CONFIDENT_SHARE * letters(lines.flatMap(({ words }) => words));
+    return { angle, rules, blocks, confident, doubtful };
   };
   let best = await recognise(0, Tesseract.PSM.AUTO);
   for (const angle of tryRotating ? [180, 90, 270] : []) {

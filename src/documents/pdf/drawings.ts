@@ -67,10 +67,8 @@ export function unionOf(boxes: Box[]): Box {
 /** Draws a page at so many pixels a point. With `part` it draws only that, and leaves the text layer out. */
 export function draw(pdf: Pdf, page: number, scale: number, part?: Box): Pixels {
   const { call, out } = pdf;
-  const [wide, high] = [
-    Math.ceil(call.FPDF_GetPageWidthF(page) * scale),
-    Math.ceil(call.FPDF_GetPageHeightF(page) * scale),
-  ];
+  const wide = Math.ceil(call.FPDF_GetPageWidthF(page) * scale);
+  const high = Math.ceil(call.FPDF_GetPageHeightF(page) * scale);
   const pixelAt = (x: number, y: number): [number, number] => {
     call.FPDF_PageToDevice(page, 0, 0, wide, high, 0, x, y, out, out + 4);
     const place = pdf.bytes(8);

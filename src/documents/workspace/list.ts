@@ -24,12 +24,8 @@ export function listFiles(step: Step, given: string, offset: number): string {
     throw new ToolError(`Offset ${offset} is past the end of the list of ${given}. Give one below ${lines.length}.`);
   }
   const end = offset + page;
-  const rest =
-    end < lines.length
-      ? [
-          `[${lines.length - end} more entries. Go on with offset ${end}. To find a file by its words, use file_search.]`,
-        ]
-      : [];
+  const more = `[${lines.length - end} more entries. Go on with offset ${end}. To find a file by its words, use file_search.]`;
+  const rest = end < lines.length ? [more] : [];
   return [`${place.path} holds ${showFiles(files)}.`, ...lines.slice(offset, end), ...rest].join("\n");
 }
 

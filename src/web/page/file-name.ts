@@ -12,10 +12,6 @@ export function fileNameOf({ url, headers }: Fetched): string {
 /** A name that a site chose, made fit to be one plain part of a path. */
 export function safeName(name: string): string {
   const letters = name.replace(/^.*[/\\]/s, "").replace(/[^\p{L}\p{M}\p{N}._-]+/gu, "_");
-  return (
-    [...letters]
-      .slice(-60)
-      .join("")
-      .replace(/^[._-]+/, "") || "download"
-  );
+  const end = [...letters].slice(-60).join("");
+  return end.replace(/^[._-]+/, "") || "download";
 }

@@ -37,12 +37,9 @@ function bestFirst(page: WebPage, words: string): Passage[] {
     return [{ passage, has: wanted.map((key) => keys.has(key)) }];
   });
   const rarities = wanted.map((_, at) => Math.log(1 + passages.length / passages.filter(({ has }) => has[at]).length));
-  const scored = passages
-    .map(({ passage, has }) => ({
-      passage,
-      score: rarities.reduce((sum, rarity, at) => sum + (has[at] ? rarity : 0), 0),
-    }))
-    .sort((a, b) => b.score - a.score);
+  const scoreOf = (has: boolean[]): number => rarities.reduce((sum, rarity, at) => sum + (has[at] ? rarity : 0), 0);
+  const scored = passages.map(({ passage, has }) => ({ passage, score: scoreOf(has) }));
+  scored.sort((a, b) => b.score - a.score);
   const least = LEAST_SHARE * (scored[0]?.score ?? 0);
   return scored.filter(({ score }) => score > least).map(({ passage }) => passage);
 }

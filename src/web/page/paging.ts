@@ -35,7 +35,6 @@ function partEnd(text: string, offset: number): number {
   const limit = offset + PART_SIZE;
   if (limit >= text.length) return text.length;
   const ends = ["\n", " "].map((mark) => text.lastIndexOf(mark, limit - 1) + 1);
-  return (
-    ends.find((end) => end > limit - PART_SIZE / 10) ?? limit - Number((text.codePointAt(limit - 1) ?? 0) > 0xffff)
-  );
+  const splitsCharacter = (text.codePointAt(limit - 1) ?? 0) > 0xffff;
+  return ends.find((end) => end > limit - PART_SIZE / 10) ?? limit - Number(splitsCharacter);
 }
