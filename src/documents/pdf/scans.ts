@@ -13,18 +13,18 @@ const FEWEST_CHANGES = 12;
 const MARGIN = 100;
 const WHOLE = { left: -1e5, bottom: -1e5, right: 1e5, top: 1e5 };
 
-interface Scanned extends Recognised {
-  number: number;
-}
+export type Scanned = Map<Page, Recognised>;
 
 /** What OCR adds to each page's text layer. Pages for which no time was left are missing from the result. */
-export async function readScans(pdf: Pdf, name: string, pages: Page[], context: ReadContext): Promise<Scanned[]> {
+export async function readScans(pdf: Pdf, name: string, pages: Page[], context: ReadContext): Promise<Scanned> {
   const scans = pages.map((page) => ({ page, tryRotating: !page.text, draw: async () => picturesOf(pdf, page) }));
-  return Array.from(await recognise(name, scans, context), ([{ page }, { text, doubtful }]) => {
+  const scanned: Scanned = new Map();
+  for (const [{ page }, { text, doubtful }] of await recognise(name, scans, context)) {
     // Beside real text, what OCR is unsure of is mostly a photo's texture.
     const isNoise = doubtful && page.kind !== "scan";
-    return { number: page.number, text: isNoise ? "" : text, doubtful };
-  });
+    scanned.set(page, { text: isNoise ? "" : text, doubtful });
+  }
+  return scanned;
 }
 
 /** What a page shows besides a good text layer. Undefined if that is blank. */
