@@ -1,7 +1,7 @@
 import { type Dirent, lstatSync, readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { unlessGone } from "../documents/workspace/gone.js";
-import { warnOfOverwrite } from "../documents/workspace/overwrite.js";
+import { warnOfOverwrite } from "../documents/workspace/write.js";
 import type { Step } from "../run/step.js";
 import { isUnder, locate } from "../run/workspace.js";
 

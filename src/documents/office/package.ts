@@ -3,11 +3,12 @@ import { innerSection, joinSections } from "../compose.js";
 import { decodeText } from "../encoding.js";
 import type { Content, Input, ReadContext } from "../reader.js";
 import { openZip, writeZip, type ZipEntry } from "../zip.js";
-import { withPlainDrawingText } from "./drawing.js";
+import { positioned } from "./fonts.js";
 import { officeMarkdown } from "./markdown.js";
 
 const MARKUP = /(\.xml|\.rels|^mimetype)$/i;
 const PICTURE = /^(\w+\/media|Pictures)\/.*\.(png|jpe?g|gif|tiff?|bmp|webp)$/i;
+const SHIFTED = /(<a:rPr\s[^>]*baseline="(-?)[1-9][\d.]*%?"(?:(?!<\/a:r>).)*?<a:t>)([^<]*)/gs;
 
 /** A zipped Office or OpenDocument file, whose XML parts can be read and changed before it becomes Markdown. */
 export class OfficePackage {
@@ -65,4 +66,13 @@ export class OfficePackage {
     const read = joinSections(sections);
     return { ...read, notes: [...content.notes, ...read.notes] };
   }
+}
+
+/** A slide, chart, text box or SmartArt in which no figure joins a raised digit or the next line. */
+function withPlainDrawingText(xml: string): string {
+  const lined = xml.includes("<dgm:dataModel") ? xml.replace(/<\/a:p>|<a:br\b/g, "<a:t> </a:t>$&") : xml;
+  return lined.replace(
+    SHIFTED,
+    (_, before: string, down: string, text: string) => before + positioned(text, down ? "subscript" : "superscript"),
+  );
 }

@@ -32,6 +32,6 @@ if (!process.connected) killSelf(scratch);
 
 async function work({ path, name, settings, picture, opening }: Job): Promise<unknown> {
   const input = { name, bytes: await readFile(path) };
-  if (opening) return (await import("./opening.js")).readOpening(input);
+  if (opening) return (await import("../pdf/page.js")).readOpening(input);
   return picture ? (await import("../pages/picture.js")).makePicture(input, picture) : parse(input, settings, engines);
 }

@@ -7,9 +7,9 @@ import { Exited, ProcessPool } from "../../run/processes.js";
 import type { Scope } from "../../run/scope.js";
 import { TimedOut } from "../../run/timeout.js";
 import type { Picture, PictureRequest } from "../pages/picture.js";
+import type { Opening } from "../pdf/page.js";
 import type { ReadSettings } from "../reader.js";
 import { type DocumentText, Unreadable } from "../types.js";
-import type { Opening } from "./opening.js";
 
 const GIGABYTES = Math.floor(Math.min(totalmem(), process.constrainedMemory() || Infinity) / 2 ** 30);
 /** One a core, while each has a gigabyte of memory. There are two at least, so that one slow file holds up no other. */

@@ -2,10 +2,11 @@ import { paragraphs } from "../compose.js";
 import { layOut } from "../layout/page.js";
 import { withScripts } from "../layout/scripts.js";
 import { LIMITS } from "../limits.js";
+import type { Input } from "../reader.js";
 import { Unreadable } from "../types.js";
 import { annotationReader } from "./annotations.js";
 import { type Box, draw, drawingsOf, rulesAt, unionOf } from "./drawings.js";
-import type { Pdf } from "./pdfium.js";
+import { Pdf } from "./pdfium.js";
 import { textLayer } from "./pieces.js";
 
 /** The share of a page from which its pictures may hold text that matters. */
@@ -21,6 +22,12 @@ export interface Page {
   pictures?: Box;
 }
 
+export interface Opening {
+  /** The text layer of the first pages. */
+  text: string;
+  pages: number;
+}
+
 export function pagesOf(pdf: Pdf, name: string, most = Infinity): Page[] {
   const { pageCount } = pdf;
   if (pageCount > LIMITS.pages) {
@@ -31,6 +38,12 @@ export function pagesOf(pdf: Pdf, name: string, most = Infinity): Page[] {
     const found = pdf.withPage(at + 1, (page) => ({ ...contentOf(pdf, page), annotations: annotationsOf(page) }));
     return { number: at + 1, ...(found ?? { kind: "damaged", text: "", annotations: "" }) };
   });
+}
+
+/** The start of a PDF, in a time that hardly grows with its length. */
+export async function readOpening({ name, bytes }: Input): Promise<Opening> {
+  const pdf = await Pdf.open(bytes);
+  return { text: paragraphs(...pagesOf(pdf, name, 2).map(({ text }) => text)), pages: pdf.pageCount };
 }
 
 function contentOf(pdf: Pdf, page: number): Pick<Page, "text" | "kind" | "pictures"> {

@@ -1,12 +1,11 @@
-import { chmodSync, mkdirSync, renameSync, statSync } from "node:fs";
+import { chmodSync, existsSync, mkdirSync, readdirSync, renameSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { codeOf, stopsRun, ToolError } from "../../run/errors.js";
 import { writeAtomically } from "../../run/files.js";
-import type { Step } from "../../run/step.js";
+import { type Step, touchesOf } from "../../run/step.js";
 import { showSize } from "../../run/text.js";
-import { resolvePath, type WorkspacePath } from "../../run/workspace.js";
+import { isUnder, resolvePath, type WorkspacePath } from "../../run/workspace.js";
 import { type FoundFile, whyNoFile } from "./find.js";
-import { warnOfOverwrite } from "./overwrite.js";
 
 const NOT_TEXT = /\.(docx|xlsx|pptx|pdf|parquet)$/i;
 
@@ -57,4 +56,22 @@ function change(step: Step, place: WorkspacePath, write: (mode?: number) => void
     throw new ToolError(`${place.path} cannot be written (${codeOf(error)}). Write under ${step.out}/ instead.`);
   }
   return before ? warnOfOverwrite(step, place.path) : "";
+}
+
+/** Warns the run if a changed file is another step's. Returns the warning for the model, or "". */
+export function warnOfOverwrite(step: Step, path: string): string {
+  const owner = isUnder(path, step.out) ? undefined : otherWriter(step, path);
+  if (!owner) return "";
+  step.run.warn("overwritten-file", `Step ${step.id} changed ${path}, a file of step ${owner}.`);
+  return ` Warning: this changed a file of step ${owner}. Keep your own files under ${step.out}/.`;
+}
+
+/** The step whose record shows that it wrote the file, or else the one whose folder holds it. */
+function otherWriter(step: Step, path: string): string | undefined {
+  const { folder } = step.run;
+  const ids = existsSync(folder.path("steps")) ? readdirSync(folder.path("steps")) : [];
+  const wrote = (id: string): boolean =>
+    touchesOf(folder, id).some((touch) => touch.how === "write" && touch.path === path);
+  const home = /^out\/([^/]+)\//.exec(path)?.[1];
+  return ids.find((id) => id !== step.id && (id === home || wrote(id)));
 }

@@ -1,14 +1,16 @@
-import { extname } from "node:path";
+import { randomUUID } from "node:crypto";
+import { rmSync } from "node:fs";
+import { extname, join } from "node:path";
 import type { PictureFormat } from "../../documents/pages/picture.js";
 import { pictureOf } from "../../documents/picture.js";
-import { EXPORT_FORMATS } from "../../documents/tables/job.js";
+import { EXPORT_FORMATS, type ExportFormat, openCache, runJob } from "../../documents/tables/job.js";
+import { parseTableName } from "../../documents/tables/options.js";
 import { findFile } from "../../documents/workspace/find.js";
-import { findCopyTarget, findTarget, replaceFile } from "../../documents/workspace/write.js";
+import { findCopyTarget, findTarget, moveInto, replaceFile } from "../../documents/workspace/write.js";
 import { ToolError } from "../../run/errors.js";
 import type { Step } from "../../run/step.js";
 import { showSize } from "../../run/text.js";
 import { type Converter, toDocx, toMarkdown, toPdf } from "./document.js";
-import { convertTable } from "./table.js";
 
 const CONVERTERS = new Map<string, Converter>([
   ["md", toMarkdown],
@@ -42,6 +44,24 @@ export async function convertFile(step: Step, from: string, to: string, page?: n
   // A command may have changed a link in the target's path meanwhile, so it is resolved again.
   const warning = replaceFile(step, findTarget(step, to), content);
   return [`Wrote ${path} (${showSize(Buffer.byteLength(content))}).${warning}`, ...notes].join("\n");
+}
+
+/**
+ * Writes a table in another format, and returns the result for the model. Both paths are
+ * as a model gave them, and `from` may state its reading, as in `book.xlsx#sheet=Sales`.
+ */
+async function convertTable(step: Step, from: string, to: string, format: ExportFormat): Promise<string> {
+  const { path, options } = parseTableName(from);
+  const file = { ...findFile(step, path), options };
+  const place = findCopyTarget(step, to, file);
+  const target = `${randomUUID()}.${format}`;
+  const draft = join(step.run.use(openCache), target);
+  try {
+    const [summary] = await runJob(step.run, { type: "convert", file, format, target });
+    return `Wrote ${place.path}.${moveInto(step, findTarget(step, to), draft)}\n${summary}`;
+  } finally {
+    rmSync(draft, { force: true });
+  }
 }
 
 /** Converts an image, or one page of a PDF. */

@@ -7,7 +7,7 @@ import { unlessAborted } from "../../run/timeout.js";
 import { sharedBrowser } from "../chromium.js";
 import { contactAgent } from "../net/contact.js";
 import { pageRefusal } from "../net/guard.js";
-import { deadline, timedOut } from "../net/time.js";
+import { deadline, timedOut } from "../net/request.js";
 import type { PageFacts } from "../page/blocked.js";
 import { waitForHost } from "../page/host-rate-limit.js";
 import type { GuardProxy } from "./proxy.js";

@@ -3,7 +3,6 @@ import { unescape as unescapeUrl } from "node:querystring";
 import { codeOf, messageOf } from "../../run/errors.js";
 import type { Run } from "../../run/run.js";
 import { ANONYMOUS_AGENT, contactAgent } from "./contact.js";
-import { timedOut } from "./time.js";
 
 export interface Route {
   /** The user's proxy. */
@@ -35,6 +34,17 @@ export function maxBytes(run: Run): number {
 
 export function tooLarge(run: Run): string {
   return `it is larger than ${run.settings.maxDownload} MB (--max-download)`;
+}
+
+/** Aborts with the run, or at the time limit for one search, page or action, of which `spentMs` is used up. */
+export function deadline(run: Run, spentMs = 0): AbortSignal {
+  const timer = new AbortController();
+  setTimeout(() => timer.abort(), Math.max(0, run.settings.webTimeout * 1000 - spentMs)).unref();
+  return AbortSignal.any([run.toolSignal, timer.signal]);
+}
+
+export function timedOut(run: Run): string {
+  return `timed out after ${run.settings.webTimeout} s (--web-timeout)`;
 }
 
 /** Sends one request and follows no redirect. The size limit applies to the decompressed body. */

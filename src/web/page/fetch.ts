@@ -5,8 +5,7 @@ import { unlessAborted } from "../../run/timeout.js";
 import { openBrowserSession } from "../browser/session.js";
 import { decodeEntities } from "../markup.js";
 import { guardedRoute, pageRefusal } from "../net/guard.js";
-import { NoReply, send, type WebReply } from "../net/request.js";
-import { deadline, timedOut } from "../net/time.js";
+import { deadline, NoReply, send, timedOut, type WebReply } from "../net/request.js";
 import { backOffHost, waitForHost } from "./host-rate-limit.js";
 
 const MAX_REDIRECTS = 10;

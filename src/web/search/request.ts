@@ -3,8 +3,7 @@ import type { Run } from "../../run/run.js";
 import { plainText } from "../markup.js";
 import { asksForContact, warnOfContact } from "../net/contact.js";
 import { rateLimiterOf, retryAfterMs } from "../net/rate-limit.js";
-import { NoReply, send, type WebReply, type WebRequest } from "../net/request.js";
-import { deadline } from "../net/time.js";
+import { deadline, NoReply, send, type WebReply, type WebRequest } from "../net/request.js";
 import { upstreamFor } from "../net/upstream.js";
 import { contactAdvice, type ErrorRule, type Hit, type Query, SearchFailure, type SearchService } from "./service.js";
 
