@@ -1,4 +1,3 @@
-import { EmbeddedParts } from "../office/embedded.js";
 import { withNumbers } from "../office/numbering.js";
 import { OfficePackage } from "../office/package.js";
 import { type Annotation, withReview } from "../office/review.js";
@@ -25,9 +24,8 @@ export const read: Reader = async (input, context) => {
   const numbering = file.xml(NUMBERING);
   file.edit(BODY, (xml) => withListNumbers(xml, numbering, styles));
   file.edit(NUMBERING, (xml) => xml.replace(/(?<=<w:numFmt w:val=")(?!none)\w+/g, "bullet"));
-  const embedded = new EmbeddedParts(file);
-  await embedded.mark(file.paths(BODY), BLOCK_END, (mark) => `<w:p><w:r><w:t>${mark}</w:t></w:r></w:p>`);
-  const content = withReview(embedded.placed(withNumbers(await file.markdown("docx"))), {
+  await file.embedded.mark(file.paths(BODY), BLOCK_END, (mark) => `<w:p><w:r><w:t>${mark}</w:t></w:r></w:p>`);
+  const content = withReview(file.embedded.placed(withNumbers(await file.markdown("docx"))), {
     ruby,
     headersAndFooters: wordsOf(file.xml(/^word\/(header|footer)\d*\.xml$/), "w:hdr|w:ftr"),
     comments: elements(file.xml(/^word\/comments\.xml$/), "w:comment").map((comment) => ({
@@ -40,7 +38,7 @@ export const read: Reader = async (input, context) => {
     })),
   });
   if (/<w:control\s/.test(body)) content.notes.push("What its ActiveX form controls hold was not read.");
-  return embedded.withFiles(await file.withPictures(content));
+  return file.complete(content);
 };
 
 function annotationIn(element: XmlElement): Annotation {

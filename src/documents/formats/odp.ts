@@ -24,8 +24,7 @@ export const read: Reader = async (input, context) => {
       .replace(/(<draw:page\s[^>]*)\/>/g, "$1></draw:page>")
       .replace(/<draw:page(\s[^>]*)?>/g, (tag) => tag + frame(slideMark(++number), "title")),
   );
-  const { markdown, embedded } = await openMarkdown(file, "odp", frame);
-  return embedded.withFiles(await file.withPictures(bySlide(markdown, slides)));
+  return file.complete(bySlide(await openMarkdown(file, "odp", frame), slides));
 };
 
 function frame(text: string, role = "text"): string {

@@ -11,7 +11,7 @@ export const read: Reader = async (input, context) => {
   const file = await OfficePackage.open(input, context);
   const body = file.xml(CONTENT);
   file.edit(CONTENT, withKnownBlocks);
-  const { markdown, embedded } = await openMarkdown(file, "odt", (mark) => mark);
+  const markdown = await openMarkdown(file, "odt", (mark) => mark);
   const content = withReview(markdown, {
     ruby: elements(body, "text:ruby").map(({ inner }) =>
       ["text:ruby-base", "text:ruby-text"].map((name) => wordsIn(within(inner, name))),
@@ -23,7 +23,7 @@ export const read: Reader = async (input, context) => {
       return { ...annotationIn(inner), inserted, ...(inserted && { text: insertedText(body, tag) }) };
     }),
   });
-  return embedded.withFiles(await file.withPictures(content));
+  return file.complete(content);
 };
 
 /** The converter joins the lines in a shape, and drops some indexes and any drawing that is outside a paragraph. */

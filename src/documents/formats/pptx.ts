@@ -1,5 +1,4 @@
 import { listUnder } from "../compose.js";
-import { EmbeddedParts } from "../office/embedded.js";
 import { OfficePackage } from "../office/package.js";
 import { relationsOf } from "../office/relations.js";
 import { bySlide, slideMark } from "../office/slides.js";
@@ -12,7 +11,6 @@ const FRAME_END = /<\/p:graphicFrame>(?:\s*<\/mc:Choice>.*?<\/mc:AlternateConten
 
 export const read: Reader = async (input, context) => {
   const file = await OfficePackage.open(input, context);
-  const embedded = new EmbeddedParts(file);
   const targets = relationsOf(file.parts, PRESENTATION);
   const paths = elements(file.parts.get(PRESENTATION) ?? "", "p:sldId").map(
     (slide) => targets.get(attribute(slide, "r:id"))?.path ?? "",
@@ -27,8 +25,8 @@ export const read: Reader = async (input, context) => {
       .flatMap((target) => wordsOf(file.parts.get(target.path) ?? "", "p:text|p188:txBody"));
     return { hidden: /<p:sld\s[^>]*show="(0|false)"/.test(xml), extra: listUnder("Comments:", comments) };
   });
-  await embedded.mark(paths, FRAME_END, shape);
-  return embedded.withFiles(await file.withPictures(bySlide(embedded.placed(await file.markdown("pptx")), slides)));
+  await file.embedded.mark(paths, FRAME_END, shape);
+  return file.complete(bySlide(file.embedded.placed(await file.markdown("pptx")), slides));
 };
 
 function shape(text: string): string {

@@ -1,7 +1,6 @@
 import { utils } from "@e965/xlsx";
 import { joinSections, listUnder, markdownTable, paragraphs, type Section } from "../compose.js";
 import { cellText, isUncalculated, type SheetCell } from "../office/cells.js";
-import { EmbeddedParts } from "../office/embedded.js";
 import { OfficePackage } from "../office/package.js";
 import { readWorkbook, type Sheet } from "../office/workbook.js";
 import { elements, wordsOf } from "../office/xml.js";
@@ -19,7 +18,7 @@ export const read: Reader = async (input, context) => {
 
 /** The sheets, followed by their charts, their embedded files, and the text boxes where authors put their caveats. */
 async function withOverlay(sheets: Section[], file: OfficePackage): Promise<Content> {
-  const embedded = new EmbeddedParts(file);
+  const { embedded } = file;
   for (const path of file.paths(/^xl\/(drawings|worksheets)\/[^/]+$|^content\.xml$/)) await embedded.read(path);
   const charts = embedded.placed("");
   const boxes = [
@@ -29,13 +28,11 @@ async function withOverlay(sheets: Section[], file: OfficePackage): Promise<Cont
     ),
   ];
   const notes = file.paths(/^(xl\/media|Pictures)\//).length ? ["Text within its pictures was not read."] : [];
-  return embedded.withFiles(
-    joinSections([
-      ...sheets,
-      { label: "charts and objects", text: charts && `## Charts and objects\n\n${charts}` },
-      { label: "text boxes", text: listUnder("## Text boxes", boxes), notes },
-    ]),
-  );
+  const overlay = [
+    { label: "charts and objects", text: charts && `## Charts and objects\n\n${charts}` },
+    { label: "text boxes", text: listUnder("## Text boxes", boxes), notes },
+  ];
+  return embedded.withFiles(joinSections([...sheets, ...overlay]));
 }
 
 function sheetSection(sheet: Sheet): Section {

@@ -3,6 +3,7 @@ import { innerSection, joinSections } from "../compose.js";
 import { decodeText } from "../encoding.js";
 import type { Content, Input, ReadContext } from "../reader.js";
 import { openZip, writeZip, type ZipEntry } from "../zip.js";
+import { EmbeddedParts } from "./embedded.js";
 import { positioned } from "./fonts.js";
 import { officeMarkdown } from "./markdown.js";
 
@@ -12,6 +13,8 @@ const SHIFTED = /(<a:rPr\s[^>]*baseline="(-?)[1-9][\d.]*%?"(?:(?!<\/a:r>).)*?<a:
 
 /** A zipped Office or OpenDocument file, whose XML parts can be read and changed before it becomes Markdown. */
 export class OfficePackage {
+  readonly embedded: EmbeddedParts = new EmbeddedParts(this);
+
   private constructor(
     private readonly name: string,
     readonly context: ReadContext,
@@ -27,10 +30,6 @@ export class OfficePackage {
       parts.set(entry.path, withPlainDrawingText(xml));
     }
     return new OfficePackage(input.name, context, entries, parts);
-  }
-
-  get pictures(): ZipEntry[] {
-    return this.entries.filter(({ path }) => PICTURE.test(path));
   }
 
   paths(pattern: RegExp): string[] {
@@ -50,16 +49,22 @@ export class OfficePackage {
     return officeMarkdown({ name: this.name, bytes: await writeZip(this.parts) }, format);
   }
 
+  /** The content with what its pictures and its embedded files add. */
+  async complete(content: Content): Promise<Content> {
+    return this.embedded.withFiles(await this.withPictures(content));
+  }
+
   /** The content with a note on its pictures. Where there is nothing but pictures, it is their text, by OCR. */
-  async withPictures(content: Content): Promise<Content> {
-    const count = this.pictures.length;
+  private async withPictures(content: Content): Promise<Content> {
+    const pictures = this.entries.filter(({ path }) => PICTURE.test(path));
+    const count = pictures.length;
     if (count === 0) return content;
     if (content.text.trim()) {
       const note = `It holds ${count === 1 ? "a picture" : `${count} pictures`}; text within pictures was not read.`;
       return { ...content, notes: [...content.notes, note] };
     }
     const sections = [];
-    const inOrder = this.pictures.toSorted((a, b) => a.path.localeCompare(b.path, "en", { numeric: true }));
+    const inOrder = pictures.toSorted((a, b) => a.path.localeCompare(b.path, "en", { numeric: true }));
     for (const [at, { path, unpack }] of inOrder.entries()) {
       sections.push(await innerSection(`picture ${at + 1}`, { name: path, bytes: await unpack() }, this.context));
     }

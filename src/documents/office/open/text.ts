@@ -1,4 +1,3 @@
-import { EmbeddedParts } from "../embedded.js";
 import { positioned } from "../fonts.js";
 import { withNumbers } from "../numbering.js";
 import type { OfficePackage } from "../package.js";
@@ -16,7 +15,7 @@ export async function openMarkdown(
   file: OfficePackage,
   format: "odt" | "odp",
   wrap: (mark: string) => string,
-): Promise<{ markdown: string; embedded: EmbeddedParts }> {
+): Promise<string> {
   const allStyles = file.xml(STYLES) + file.xml(CONTENT);
   const styles = readStyles(allStyles);
   file.edit(CONTENT, (xml) => {
@@ -28,7 +27,6 @@ export async function openMarkdown(
     const withoutOutline = withoutElements(xml, "text:outline-style");
     return withoutOutline.replaceAll("text:list-level-style-number", "text:list-level-style-bullet");
   });
-  const embedded = new EmbeddedParts(file);
-  await embedded.mark(["content.xml"], /<\/draw:frame>/, wrap);
-  return { markdown: embedded.placed(withNumbers(await file.markdown(format))), embedded };
+  await file.embedded.mark(["content.xml"], /<\/draw:frame>/, wrap);
+  return file.embedded.placed(withNumbers(await file.markdown(format)));
 }
