@@ -66,11 +66,9 @@ export async function withOfflinePage<T>(run: Run, use: (page: Page) => Promise<
 }
 
 /** Starts the browser and opens a page in it. Says which browser it is, or throws with the fix. */
-export function probeBrowser(run: Run): Promise<string> {
-  return withOfflinePage(
-    run,
-    async (page) => `Chromium ${page.context().browser()?.version()} at ${findChromium(run)}`,
-  );
+export async function probeBrowser(run: Run): Promise<string> {
+  const version = await withOfflinePage(run, async (page) => page.context().browser()?.version());
+  return `Chromium ${version} at ${findChromium(run)}`;
 }
 
 /** The browser is driven over a pipe, and exits when that closes, so it does not outlive even a killed process. */

@@ -38,10 +38,8 @@ export const read: Reader = async (input) => {
 
 /** Python writes NaN and Infinity into JSON, and editing by hand can leave a trailing comma. */
 function toStrictJson(json: string): string {
-  return json.replace(
-    /("[^"\\]*(?:\\.[^"\\]*)*")|(NaN|-?Infinity)|,(?=\s*[\]}])/g,
-    (_, text, odd) => text ?? (odd ? "null" : ""),
-  );
+  const stringOrIrregular = /("[^"\\]*(?:\\.[^"\\]*)*")|(NaN|-?Infinity)|,(?=\s*[\]}])/g;
+  return json.replace(stringOrIrregular, (_, text, odd) => text ?? (odd ? "null" : ""));
 }
 
 async function outputText({ text, ename, evalue, data = {} }: z.infer<typeof outputSchema>): Promise<string> {

@@ -11,10 +11,8 @@ export const read: Reader = async ({ name, bytes }) => {
   const source = bytes.toString("latin1", bytes.indexOf("{\\rtf"));
   const struck = source.replace(DELETED, "\\strike");
   const escaped = (text: string) => `{\\uc1${text.replace(/./g, (sign) => `\\u${sign.charCodeAt(0)}?`)}}`;
-  const marked = struck.replace(
-    SUPERSCRIPT,
-    (_, before: string, digits: string) => before + escaped(positioned(digits, "superscript")),
-  );
+  const raised = (_: string, before: string, digits: string) => before + escaped(positioned(digits, "superscript"));
+  const marked = struck.replace(SUPERSCRIPT, raised);
   const text = officeMarkdown({ name, bytes: Buffer.from(marked, "latin1") }, "rtf");
   const notes = oldFormatNotes(struck !== source);
   if (!/\}[\s\0]*$/.test(source.slice(-4096))) notes.push("It was cut short, and its end is missing.");

@@ -60,6 +60,7 @@ function findSeparator(head: string): string {
   const isDecimal = (line: string): boolean => /^\s*-?\d[\d.]*(,\d+)?\s*$/.test(line);
   if (!/[\t;|,]/.test(lines[0] ?? "") && lines.slice(1).every(isDecimal)) return "\n";
   if (/^"[^"]*"( "[^"]*")+$/.test(lines[0] ?? "")) return " ";
+  const isSplit = (width: number): boolean => width > 1;
   let best = { separator: "\n", share: 0 };
   for (const separator of SEPARATORS) {
     const widths: number[] = [];
@@ -67,13 +68,10 @@ function findSeparator(head: string): string {
       const isRemark = cells.length === 1 && /^(#|$)/.test(`${cells[0]}`);
       if (!isRemark && widths.push(cells.length) === 200) break;
     }
-    const split = widths.filter((width) => width > 1);
+    const split = widths.filter(isSplit);
     const share = Math.max(0, ...split.map((width) => split.filter((other) => other === width).length)) / widths.length;
     // Lines of one cell around a table are its title and notes. Among its rows, they show that this is no separator.
-    const among = widths.slice(
-      widths.findIndex((width) => width > 1),
-      widths.findLastIndex((width) => width > 1) + 1,
-    );
+    const among = widths.slice(widths.findIndex(isSplit), widths.findLastIndex(isSplit) + 1);
     const isTable = split.length >= widths.length / 2 || (split.length > 2 && split.length === among.length);
     if (isTable && share > best.share) best = { separator, share };
   }

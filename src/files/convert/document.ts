@@ -67,14 +67,13 @@ async function rendered(step: Step, file: FoundFile, render: Render): Promise<Co
     ? { content: picture, format: "text", notes: [] }
     : await toMarkdown(step, file);
   const missing = new Set<string>();
-  const bytes = await render(
-    content.replace(/^\|.*/gm, (row) => row.replace(/(?<!\\)<br ?\/?>/g, " ")),
-    (address) => {
-      const real = imageAt(step, file, address);
-      if (!real) missing.add(`The image ${address} was not found, and is left out.`);
-      return real;
-    },
-  );
+  const findImage: FindImage = (address) => {
+    const real = imageAt(step, file, address);
+    if (!real) missing.add(`The image ${address} was not found, and is left out.`);
+    return real;
+  };
+  const markdown = content.replace(/^\|.*/gm, (row) => row.replace(/(?<!\\)<br ?\/?>/g, " "));
+  const bytes = await render(markdown, findImage);
   const layout =
     format === "text" || format === "table" ? [] : ["Its text and tables are kept, but not its layout or pictures."];
   return { content: bytes, notes: [...notes, ...layout, ...missing] };

@@ -29,11 +29,9 @@ export function findChromium({ settings, env }: Run): string {
     : [...NAMES.flatMap(onPath), ...USUAL_PLACES, ...onWindows];
   const found = candidates.find(isProgram);
   if (found) return found;
-  throw new NoBrowser(
-    given
-      ? `There is no Chromium at ${given}. The user can correct --browser-path.`
-      : "Chromium is not installed. The user can install it or Chrome (apt install chromium), or set --browser-path.",
-  );
+  if (given) throw new NoBrowser(`There is no Chromium at ${given}. The user can correct --browser-path.`);
+  const fix = "The user can install it or Chrome (apt install chromium), or set --browser-path.";
+  throw new NoBrowser(`Chromium is not installed. ${fix}`);
 }
 
 function isProgram(path: string): boolean {

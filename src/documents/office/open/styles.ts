@@ -15,7 +15,7 @@ export function readStyles(xml: string): Styles {
   return chain;
 }
 
-export function fontOf(style: string): Font {
+function fontOf(style: string): Font {
   const shift = attribute(style, "style:text-position") ?? "";
   return {
     struck: (attribute(style, "style:text-line-through-(?:style|type)") ?? "none") !== "none",

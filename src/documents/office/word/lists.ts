@@ -38,24 +38,21 @@ function readLists(numbering: string, styles: Styles): Map<string | undefined, L
   const [definitions, lists] = [byId("w:abstractNum", "w:abstractNumId"), byId("w:num", "w:numId")];
   lists.delete("0");
   const depthOf = (element: XmlElement) => Number(attribute(element, "w:ilvl"));
-  return new Map(
-    [...lists].map(([id, xml]) => {
-      const named = property(xml, "w:abstractNumId");
-      const linked = property(styles(property(definitions.get(named) ?? "", "w:numStyleLink")), "w:numId");
-      const definition = (linked && property(lists.get(linked) ?? "", "w:abstractNumId")) ?? named;
-      const written = new Map(
-        elements(definitions.get(definition) + xml, "w:lvl").map((level) => [depthOf(level), level.inner]),
-      );
-      const restarts = new Map(
-        elements(xml, "w:lvlOverride").flatMap((override) => {
-          const start = property(override.inner, "w:startOverride");
-          return start ? [[depthOf(override), Number(start)] as const] : [];
-        }),
-      );
-      const levels = Array.from({ length: 9 }, (_, depth) => levelOf(written.get(depth) ?? "", restarts.get(depth)));
-      return [id, { definition, levels, restarts }];
-    }),
-  );
+  const listOf = (xml: string): List => {
+    const named = property(xml, "w:abstractNumId");
+    const linked = property(styles(property(definitions.get(named) ?? "", "w:numStyleLink")), "w:numId");
+    const definition = (linked && property(lists.get(linked) ?? "", "w:abstractNumId")) ?? named;
+    const written = new Map<number, string>();
+    for (const level of elements(definitions.get(definition) + xml, "w:lvl")) written.set(depthOf(level), level.inner);
+    const restarts = new Map<number, number>();
+    for (const override of elements(xml, "w:lvlOverride")) {
+      const start = property(override.inner, "w:startOverride");
+      if (start) restarts.set(depthOf(override), Number(start));
+    }
+    const levels = Array.from({ length: 9 }, (_, depth) => levelOf(written.get(depth) ?? "", restarts.get(depth)));
+    return { definition, levels, restarts };
+  };
+  return new Map([...lists].map(([id, xml]) => [id, listOf(xml)]));
 }
 
 function levelOf(xml: string, restart?: number): List["levels"][number] {
