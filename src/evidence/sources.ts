@@ -79,9 +79,9 @@ export function adoptSources(
   from: FolderReader,
   evidence: Pick<Evidence, "stored" | "kind" | "origin">[],
 ): void {
-  const logs = run.use(openEarlierLogs);
-  const [ours, theirs] = [run.use(openSourceLog), logs.get(from) ?? new SourceLog(from)];
-  logs.set(from, theirs);
+  const ours = run.use(openSourceLog);
+  // A rerun adopts sources once a step, and the earlier run's log is read only the first time.
+  const theirs = run.use(() => new SourceLog(from), from);
   const sources = new Set(evidence.flatMap((entry) => theirs.sourcesOf(entry)));
   for (const stored of new Set([...sources].map((source) => source.stored))) {
     const text = existsSync(run.folder.path(stored)) ? undefined : from.read(stored);
@@ -89,11 +89,6 @@ export function adoptSources(
   }
   const known = new Set([...ours.writings, ...ours.sources].map(({ order }) => order));
   for (const entry of [...theirs.writings, ...sources]) if (!known.has(entry.order)) ours.add(entry);
-}
-
-/** A rerun adopts sources once a step, and the earlier run's log is read only the first time. */
-function openEarlierLogs(): Map<FolderReader, SourceLog> {
-  return new Map();
 }
 
 function stringsIn(value: unknown): string[] {

@@ -3,6 +3,7 @@ import { sha256 } from "../run/files.js";
 import type { Run } from "../run/run.js";
 import { affordablePrompt } from "./budget.js";
 import { type Asking, converse } from "./converse.js";
+import { seenOf } from "./memory.js";
 import { promptCap } from "./prepare.js";
 import { logged } from "./replay/exchanges.js";
 import { openReplay } from "./replay/replay.js";
@@ -61,15 +62,11 @@ async function withFallback(run: Run, target: Target, fallback: Target, asking: 
     if (!(error instanceof Pause) || run.signal.aborted) throw error;
     if (!isDown(run, target))
       run.warn("fallback-model", `${labelOf(fallback)} stood in for ${labelOf(target)}, which was not available.`);
-    run.use(openOutages).set(target, performance.now() + DOWN_FOR_MS);
+    seenOf(run, target).downUntil = performance.now() + DOWN_FOR_MS;
   }
   return converse(run, fallback, asking);
 }
 
 function isDown(run: Run, target: Target): boolean {
-  return (run.use(openOutages).get(target) ?? 0) > performance.now();
-}
-
-function openOutages(): Map<Target, number> {
-  return new Map();
+  return seenOf(run, target).downUntil > performance.now();
 }

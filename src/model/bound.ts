@@ -1,5 +1,5 @@
 import type { Run } from "../run/run.js";
-import { memoryOf } from "./memory.js";
+import { memoryOf, seenOf } from "./memory.js";
 import { HIGHEST_BOUND } from "./reserve.js";
 import type { Target } from "./targets.js";
 import type { EndpointError } from "./wire/errors.js";
@@ -16,9 +16,8 @@ const LEAST_AFFORDABLE = 1000;
 export function neededBound(run: Run, target: Target): number | undefined {
   if (target.via !== "endpoint") return undefined;
   const always = target.api === "anthropic" ? HIGHEST_BOUND : undefined;
-  const bounds = [always, memoryOf(run, target).longestOutput, affordableBound(run, target)].flatMap(
-    (one) => one ?? [],
-  );
+  const learned = [memoryOf(run, target).longestOutput, seenOf(run, target).affordableBound];
+  const bounds = [always, ...learned].flatMap((one) => one ?? []);
   return bounds.length ? Math.min(...bounds) : undefined;
 }
 
@@ -33,23 +32,14 @@ export function raiseLowDefault(run: Run, target: Target, { cut, bound, billed }
 /** Lowers the bound to what the account's balance pays for, and says whether that is still worth a call. */
 export function lowerToBalance(run: Run, target: Target, error: EndpointError): boolean {
   const stated = /afford\D{0,20}(\d[\d,]*)/i.exec(error.text)?.[1]?.replaceAll(",", "");
-  const refused = boundIn(error) || (affordableBound(run, target) ?? 2 * HIGHEST_BOUND);
+  const refused = boundIn(error) || (seenOf(run, target).affordableBound ?? 2 * HIGHEST_BOUND);
   const bound = Math.floor(Math.min(stated ? Number(stated) * 0.9 : Number.POSITIVE_INFINITY, refused / 2));
   if (target.via !== "endpoint" || bound < LEAST_AFFORDABLE) return false;
-  run.use(openBalances).set(target, bound);
+  seenOf(run, target).affordableBound = bound;
   return true;
-}
-
-export function affordableBound(run: Run, target: Target): number | undefined {
-  return run.use(openBalances).get(target);
 }
 
 /** The bound on the reply that a refused request held, or 0. */
 export function boundIn({ sent }: EndpointError): number {
   return Number(new RegExp(`"(?:${BOUNDS.join("|")})":(\\d+)`).exec(sent)?.[1] ?? 0);
-}
-
-/** Not part of a target's memory, since the user may have paid by the next run or resume. */
-function openBalances(): Map<Target, number> {
-  return new Map();
 }

@@ -1,9 +1,9 @@
 import type { Run } from "../run/run.js";
 import { adapt, adaptToReply, suspectOf } from "./adapt.js";
-import { affordableBound, boundIn, lowerToBalance, raiseLowDefault } from "./bound.js";
+import { boundIn, lowerToBalance, raiseLowDefault } from "./bound.js";
 import { callOnce } from "./call.js";
 import { faultOf, statedWindow } from "./faults.js";
-import { apiOf, memoryOf } from "./memory.js";
+import { apiOf, memoryOf, seenOf } from "./memory.js";
 import { type Outgoing, overflow, prepare } from "./prepare.js";
 import type { TextStream } from "./reply/reasoning.js";
 import { readReply } from "./reply/reply.js";
@@ -73,7 +73,7 @@ export async function converse(run: Run, target: Target, { request, text, patien
     // Text that was cut can be continued. A cut call, or thinking alone, is of no use.
     const isWasted = reply.cut && (reply.calls.length > 0 || !reply.content);
     if (raiseLowDefault(run, target, raw) && isWasted) return undefined;
-    if (isWasted && raw.bound !== undefined && raw.bound === affordableBound(run, target))
+    if (isWasted && raw.bound !== undefined && raw.bound === seenOf(run, target).affordableBound)
       throw noCredit(target, `it pays for ${raw.bound} tokens of reply, which were too few`);
     const isChat = target.via === "endpoint" && apiOf(target, memory) === "chat";
     const change = isChat && adaptToReply(memory, sent.request, raw);

@@ -146,13 +146,5 @@ function cutTo(run: Run, request: ModelRequest, result: ToolMessage, tokens: num
 /** A result is stored once, however many requests then point at it. */
 function stored(run: Run, { spill, step }: ModelRequest, result: ToolMessage): string | undefined {
   if (!spill) return undefined;
-  const paths = run.use(openStoredPaths);
-  const key = `${step} ${result.call} ${sha256(result.content)}`;
-  const path = paths.get(key) ?? spill(result);
-  paths.set(key, path);
-  return path;
-}
-
-function openStoredPaths(): Map<string, string> {
-  return new Map();
+  return run.use(() => spill(result), `spilled ${step} ${result.call} ${sha256(result.content)}`);
 }

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Run } from "../run/run.js";
+import { seenOf } from "./memory.js";
 import type { Outgoing } from "./prepare.js";
 import { type Endpoint, labelOf, type Target } from "./targets.js";
 import { requestTokens, sum } from "./tokens.js";
@@ -12,13 +13,6 @@ import type { RawReply } from "./wire/types.js";
 const SMALLEST_CUT = 2000;
 const FIX = "For more room in Ollama, raise OLLAMA_CONTEXT_LENGTH and pass the same number as --context-window.";
 
-/** What a run has seen of one target's counts. */
-interface Seen {
-  /** The longest prompt that was taken to be read whole. */
-  longest: number;
-  stated?: Promise<number | undefined>;
-}
-
 /**
  * Learns from a reply how its prompt was counted, and says whether the server cut that prompt without a word, as
  * Ollama does. The window is then known, and the request must be sent again.
@@ -26,11 +20,9 @@ interface Seen {
 export async function wasCutSilently(run: Run, target: Target, sent: Outgoing, reply: RawReply): Promise<boolean> {
   const counted = reply.billed?.inputTokens;
   if (!counted || target.via === "host") return false;
-  const all = run.use(openSeen);
-  const seen = all.get(target) ?? { longest: 0 };
-  all.set(target, seen);
-  if (reply.fromOllama && target.via === "endpoint") seen.stated ??= askOllama(run, target);
-  const window = cutTo(sent, counted, seen.longest, await seen.stated);
+  const seen = seenOf(run, target);
+  if (reply.fromOllama && target.via === "endpoint") seen.statedWindow ??= askOllama(run, target);
+  const window = cutTo(sent, counted, seen.longestPrompt, await seen.statedWindow);
   if (window !== undefined && window < sent.window) {
     if (window < windowOf(run, target)) learnWindow(run, target, window);
     run.warn(
@@ -39,7 +31,7 @@ export async function wasCutSilently(run: Run, target: Target, sent: Outgoing, r
     );
     return true;
   }
-  seen.longest = Math.max(seen.longest, counted);
+  seen.longestPrompt = Math.max(seen.longestPrompt, counted);
   if (sent.isText && sent.tokens > 500 && !isTooFew(sent, counted)) learnScale(run, target, counted / sent.tokens);
   return false;
 }
@@ -90,8 +82,4 @@ async function askOllama(run: Run, endpoint: Endpoint): Promise<number | undefin
   }
   learnWindow(run, endpoint, window);
   return window;
-}
-
-function openSeen(): Map<Target, Seen> {
-  return new Map();
 }

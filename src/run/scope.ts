@@ -3,10 +3,13 @@ export class Scope {
   readonly #opened = new Map<unknown, unknown>();
   readonly #closers: (() => unknown)[] = [];
 
-  /** What `open` gave the first time it was used here. The function is the key, so pass a named one. */
-  use<T>(open: (scope: this) => T): T {
-    if (!this.#opened.has(open)) this.#opened.set(open, open(this));
-    return this.#opened.get(open) as T;
+  /**
+   * What `open` gave the first time that this key was used here. The key is the function itself, so pass a named one,
+   * or else a key of its own, such as `question ${id}`.
+   */
+  use<T>(open: (scope: this) => T, key: unknown = open): T {
+    if (!this.#opened.has(key)) this.#opened.set(key, open(this));
+    return this.#opened.get(key) as T;
   }
 
   onClose(close: () => unknown): void {

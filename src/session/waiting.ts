@@ -22,7 +22,7 @@ const NOBODY: Others = { atWork: () => false, heldUp: () => false };
  */
 export async function awaitAnswer(run: Run, asked: OpenQuestion[], others = NOBODY): Promise<boolean> {
   const questions = run.use(openQuestions);
-  const pending = asked.map((question) => offerOnce(run, question));
+  const pending = asked.map((question) => run.use(() => offer(run, question), `question ${question.id}`));
   const answered = Promise.race(asked.map(({ id }) => questions.closed(id)));
   try {
     while (asked.every(({ id }) => questions.isOpen(id))) {
@@ -40,13 +40,6 @@ export async function awaitAnswer(run: Run, asked: OpenQuestion[], others = NOBO
 
 /** Whether a question may yet be closed in this process. It throws what `onQuestion` threw. */
 type MayClose = () => boolean;
-
-function offerOnce(run: Run, question: OpenQuestion): MayClose {
-  const offered = run.use(openOffered);
-  const mayClose = offered.get(question.id) ?? offer(run, question);
-  offered.set(question.id, mayClose);
-  return mayClose;
-}
 
 /** Gives a question to `onQuestion`, and starts its timeout. */
 function offer(run: Run, question: OpenQuestion): MayClose {
@@ -76,8 +69,4 @@ function offer(run: Run, question: OpenQuestion): MayClose {
     },
   );
   return () => mayClose();
-}
-
-function openOffered(): Map<string, MayClose> {
-  return new Map();
 }
