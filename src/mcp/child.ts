@@ -5,6 +5,7 @@ import { ReadBuffer, serializeMessage } from "@modelcontextprotocol/sdk/shared/s
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
 import type { JSONRPCMessage } from "@modelcontextprotocol/sdk/types.js";
 import { execa, type ResultPromise } from "execa";
+import { ignoringErrors } from "../run/errors.js";
 import type { ServerConfig } from "./config.js";
 
 const EXIT_WAIT_MS = 1000;
@@ -92,10 +93,7 @@ export class ChildTransport implements Transport {
 
   #signal(signal: NodeJS.Signals): void {
     const pid = this.#child?.pid;
-    try {
-      if (pid) process.kill(process.platform === "win32" ? pid : -pid, signal);
-    } catch {
-      // All of it has ended.
-    }
+    // It fails if all of the group has ended.
+    if (pid) ignoringErrors(() => process.kill(process.platform === "win32" ? pid : -pid, signal));
   }
 }

@@ -1,3 +1,4 @@
+import { ignoringErrors } from "../run/errors.js";
 import type { Run } from "../run/run.js";
 
 export const CLOCK_FILE = "clock.json";
@@ -21,13 +22,8 @@ function openClock(run: Run): { seconds(): number; stop(stopped: boolean): void 
     before = seconds();
     since = stopped ? undefined : performance.now();
   };
-  const save = (): void => {
-    try {
-      run.folder.writeJson(CLOCK_FILE, { seconds: seconds() });
-    } catch {
-      // A full disk or a lost run surfaces at the run's next write, where it can be handled.
-    }
-  };
+  // A full disk or a lost run surfaces at the run's next write, where it can be handled.
+  const save = (): void => ignoringErrors(() => run.folder.writeJson(CLOCK_FILE, { seconds: seconds() }));
   const timer = setInterval(save, SAVE_EVERY_MS).unref();
   run.onClose(() => {
     clearInterval(timer);

@@ -51,3 +51,12 @@ export function isDiskFull(error: unknown): boolean {
 export function stopsRun(error: unknown): boolean {
   return [UsageError, Pause, CapReached, RunLost].some((kind) => error instanceof kind) || isDiskFull(error);
 }
+
+/** For work whose failure is harmless, or shows elsewhere. */
+export function ignoringErrors(work: () => unknown): void {
+  try {
+    work();
+  } catch {
+    // Each caller says why it may.
+  }
+}

@@ -1,4 +1,5 @@
 import { rmSync } from "node:fs";
+import { ignoringErrors } from "./errors.js";
 import type { RunEvent } from "./events.js";
 import { createOnce } from "./files.js";
 import type { FolderReader } from "./folder.js";
@@ -61,13 +62,9 @@ export class Inbox {
 /** It looks for messages by itself too, so that one shows in the events while a long call is under way. */
 export function openInbox(run: Run): Inbox {
   const inbox = new Inbox(run);
-  const timer = setInterval(() => {
-    try {
-      inbox.read();
-    } catch {
-      // The next read that matters meets the same trouble, and reports it.
-    }
-  }, LOOK_EVERY_MS).unref();
+  // The next read that matters meets the same trouble, and reports it.
+  const look = (): void => ignoringErrors(() => inbox.read());
+  const timer = setInterval(look, LOOK_EVERY_MS).unref();
   run.onClose(() => clearInterval(timer));
   return inbox;
 }

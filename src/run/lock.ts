@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, rmSync, statSync, truncateSync, utimesSync } from "node:fs";
 import { hostname } from "node:os";
 import { basename, join } from "node:path";
-import { codeOf, RunLost, UsageError } from "./errors.js";
+import { codeOf, ignoringErrors, RunLost, UsageError } from "./errors.js";
 import { createOnce, readIfPresent } from "./files.js";
 import { parsed } from "./folder.js";
 
@@ -41,27 +41,19 @@ export function takeLock(dir: string, takeOver = false): Lock {
   }
   for (const number of lockNumbers(folder)) if (number <= last) rmSync(join(folder, `${number}`), { force: true });
 
-  const ifHeld = (act: () => void) => (): void => {
-    try {
-      act();
-    } catch {
-      // The file is gone, and `assertHeld` says so.
-    }
-  };
-  const heartbeat = setInterval(
-    ifHeld(() => utimesSync(file, new Date(), new Date())),
-    HEARTBEAT_MS,
-  ).unref();
+  // These writes fail if the file is gone, and `assertHeld` says so.
+  const beat = (): void => ignoringErrors(() => utimesSync(file, new Date(), new Date()));
+  const heartbeat = setInterval(beat, HEARTBEAT_MS).unref();
   let released = false;
   return {
     assertHeld() {
       if (released || !existsSync(file)) throw new RunLost(`This process no longer owns run ${basename(dir)}.`);
     },
-    release: ifHeld(() => {
+    release() {
       released = true;
       clearInterval(heartbeat);
-      truncateSync(file);
-    }),
+      ignoringErrors(() => truncateSync(file));
+    },
   };
 }
 

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import Handlebars from "handlebars";
-import { messageOf, UsageError } from "./errors.js";
+import { ignoringErrors, messageOf, UsageError } from "./errors.js";
 import { checkOverrides, formerValues, partsOf } from "./overrides.js";
 import { packageFile } from "./package.js";
 
@@ -43,13 +43,8 @@ export class Prompts {
 
   /** Compiles these templates now, so that their first use does not wait for it. */
   prepare(...names: string[]): void {
-    for (const name of names) {
-      try {
-        this.#template(name)({});
-      } catch {
-        // Handlebars compiles at a template's first call, which then misses its variables.
-      }
-    }
+    // Handlebars compiles at a template's first call, which then misses its variables.
+    for (const name of names) ignoringErrors(() => this.#template(name)({}));
   }
 
   #template(name: string): Handlebars.TemplateDelegate {

@@ -9,7 +9,7 @@ import { stepResults } from "../plan/progress.js";
 import { planAsMarkdown } from "../plan/render.js";
 import type { Plan } from "../plan/schema.js";
 import { inheritanceOf } from "../reuse/follow-up.js";
-import { isDiskFull, messageOf, RunLost, UsageError } from "../run/errors.js";
+import { ignoringErrors, isDiskFull, messageOf, RunLost, UsageError } from "../run/errors.js";
 import type { RunEvent } from "../run/events.js";
 import { RunFolder } from "../run/folder.js";
 import { openInbox } from "../run/inbox.js";
@@ -113,11 +113,8 @@ export class Session {
   changed(): void {
     this.#refresh ??= setTimeout(() => {
       this.#refresh = undefined;
-      try {
-        this.#save({ status: "running" });
-      } catch {
-        // The next write that matters meets the same trouble, and reports it.
-      }
+      // The next write that matters meets the same trouble, and reports it.
+      ignoringErrors(() => this.#save({ status: "running" }));
     }, REFRESH_MS).unref();
   }
 
