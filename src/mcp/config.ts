@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { isAbsolute } from "node:path";
 import { z } from "zod";
 import { UsageError } from "../run/errors.js";
+import { mapStrings } from "../run/record.js";
 import type { Env } from "../run/run.js";
 
 const stringMap = z.record(z.string(), z.string());
@@ -50,10 +51,6 @@ export function resolveServerConfig(
     .flatMap(([, key]) => [key, JSON.stringify(key).slice(1, -1), encodeURIComponent(key)])
     .sort((a, b) => b.length - a.length);
   return { config, redact: (text) => secrets.reduce((rest, key) => rest.replaceAll(key, "[hidden]"), text) };
-}
-
-export function mapStrings(value: unknown, change: (text: string) => string): unknown {
-  return JSON.parse(JSON.stringify(value), (_, part) => (typeof part === "string" ? change(part) : part));
 }
 
 /** Parts of a secret that a server may echo alone: the token of `Bearer token`, a URL's password and fields. */

@@ -14,10 +14,11 @@ import {
 import { messageOf, ToolError } from "../run/errors.js";
 import { shorten } from "../run/output.js";
 import { packageVersion } from "../run/package.js";
+import { mapStrings } from "../run/record.js";
 import type { Run } from "../run/run.js";
 import { LONGEST_TIMER_MS, unlessAborted, withTimeout } from "../run/timeout.js";
 import { ChildTransport } from "./child.js";
-import { mapStrings, resolveServerConfig, type ServerConfig } from "./config.js";
+import { resolveServerConfig, type ServerConfig } from "./config.js";
 import { textOfResult } from "./content.js";
 
 const TERMINATE_MS = 1000;

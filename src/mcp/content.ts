@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { CallToolResult, ContentBlock } from "@modelcontextprotocol/sdk/types.js";
 import { parsed } from "../run/folder.js";
-import { mapStrings } from "./config.js";
+import { mapStrings } from "../run/record.js";
 
 /** Structured content must be an object, so servers put any other value under one of these names. */
 const WRAPPERS = ["result", "content"];

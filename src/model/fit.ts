@@ -1,6 +1,6 @@
 import { sha256 } from "../run/files.js";
 import { showCut } from "../run/output.js";
-import { isRecord } from "../run/record.js";
+import { mapStrings } from "../run/record.js";
 import type { Run } from "../run/run.js";
 import { withoutThinking } from "./thinking.js";
 import { estimateTokens, messageTokens, sum } from "./tokens.js";
@@ -91,18 +91,11 @@ function abridged(run: Run, { phase }: ModelRequest, message: Message): Message 
     text.length <= SMALL
       ? text
       : text.slice(0, SMALL / 2) + run.prompts.render("model#argument-gone", { count: text.length - SMALL / 2 });
-  const shorten = (value: unknown): unknown => {
-    if (Array.isArray(value)) return value.map(shorten);
-    if (isRecord(value)) return shortenAll(value);
-    return typeof value === "string" ? cut(value) : value;
-  };
-  const shortenAll = (args: Record<string, unknown>): Record<string, unknown> =>
-    Object.fromEntries(Object.entries(args).map(([name, value]) => [name, shorten(value)]));
-  const calls = message.calls.map((call) => ({ ...call, args: shortenAll(call.args) }));
+  const calls = message.calls.map((call) => ({ ...call, args: mapStrings(call.args, cut) }));
   if (phase !== "step") return { ...message, calls };
   const carry = message.carry && { ...message.carry };
   if (typeof carry?.reasoning_content === "string") carry.reasoning_content = cut(carry.reasoning_content);
-  if (carry?.items) carry.items = shorten(carry.items);
+  if (carry?.items) carry.items = mapStrings(carry.items, cut);
   return { ...message, calls, content: cut(message.content), carry };
 }
 
