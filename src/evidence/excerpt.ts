@@ -1,3 +1,4 @@
+import { z } from "zod";
 import { overlap, type Span } from "./language.js";
 import type { LocatedQuote } from "./locate.js";
 import { commasToBars, withoutLinks } from "./quotes/markup.js";
@@ -7,23 +8,23 @@ const NEAR_ROWS = 3;
 /** How much of a CSV file is read on each side of a quote. */
 const CSV_CHARS = 8000;
 
-export interface ExcerptCell {
-  text: string;
-  quoted: boolean;
-  /** It holds a figure that the report took. */
-  used: boolean;
-}
+const cellSchema = z.object({
+  text: z.string(),
+  quoted: z.boolean(),
+  used: z.boolean().describe("It holds a figure that the report took"),
+});
 
 /** The rows of a table around a quote, as a reader is shown them. */
-export interface TableExcerpt {
-  unit?: string;
-  headings: string[];
-  rows: ExcerptCell[][];
-  /** The table has more rows than these. */
-  isCut: boolean;
-  /** No part of the quote lies outside the table. */
-  holdsQuote: boolean;
-}
+export const tableExcerptSchema = z.object({
+  unit: z.string().optional(),
+  headings: z.array(z.string()),
+  rows: z.array(z.array(cellSchema)),
+  isCut: z.boolean().describe("The table has more rows than these"),
+  holdsQuote: z.boolean().describe("No part of the quote lies outside the table"),
+});
+
+export type ExcerptCell = z.infer<typeof cellSchema>;
+export type TableExcerpt = z.infer<typeof tableExcerptSchema>;
 
 /** The table that a quote lies in, or ends in. `figures` are offsets in the source. */
 export function tableExcerptOf(located: LocatedQuote, figures: Span[]): TableExcerpt | undefined {

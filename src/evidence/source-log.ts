@@ -11,6 +11,9 @@ export const LOG_FILE = "sources/ledger.jsonl";
 /** The most characters of sources that stay in memory. Of the rest, only the last one read does. */
 const MAX_CACHED_CHARS = 64_000_000;
 
+/** What tells one source from another. */
+export type SourceKey = Pick<Evidence, "stored" | "kind" | "origin">;
+
 interface EntryBase {
   step: string;
   /** Microseconds since 1970, made strictly increasing, so that entries copied from another run keep their order. */
@@ -18,7 +21,7 @@ interface EntryBase {
 }
 
 /** A text that a tool brought in. The same text from two origins is two sources and one file. */
-export interface Source extends EntryBase, Pick<Evidence, "kind" | "origin" | "stored"> {
+export interface Source extends EntryBase, SourceKey {
   type: "source";
   /** When it was stored, as an ISO time. */
   at: string;
@@ -68,7 +71,7 @@ export class SourceLog extends Scope {
   }
 
   /** The sources that an evidence entry may point to, the earliest first. */
-  sourcesOf(entry: Pick<Evidence, "stored" | "kind" | "origin">): Source[] {
+  sourcesOf(entry: SourceKey): Source[] {
     return this.#same.get(identityOf(entry)) ?? [];
   }
 
@@ -108,7 +111,7 @@ export class SourceLog extends Scope {
   }
 }
 
-function identityOf({ stored, kind, origin }: Pick<Evidence, "stored" | "kind" | "origin">): string {
+function identityOf({ stored, kind, origin }: SourceKey): string {
   return `${stored} ${kind} ${origin}`;
 }
 

@@ -1,11 +1,10 @@
 import { existsSync } from "node:fs";
 import { sha256 } from "../run/files.js";
 import type { FolderReader } from "../run/folder.js";
-import type { Evidence } from "../run/result.js";
 import type { Run } from "../run/run.js";
 import type { Step } from "../run/step.js";
 import { isInSkills, isUnder } from "../run/workspace.js";
-import { openSourceLog, type Source, SourceLog, toolkitArgName } from "./source-log.js";
+import { openSourceLog, type Source, type SourceKey, SourceLog, toolkitArgName } from "./source-log.js";
 
 type NewSource = Pick<Source, "kind" | "origin" | "title" | "places" | "method" | "code" | "aliases" | "toolkit"> & {
   text: string;
@@ -74,11 +73,7 @@ export function noteSent(step: Step, toolkit: string, args: unknown): void {
  * Copies from another run what this evidence needs in order to verify here: its sources, and what that run's models
  * wrote, since their files may come along too. A source that is missing there stays missing, and `verify` says so.
  */
-export function adoptSources(
-  run: Run,
-  from: FolderReader,
-  evidence: Pick<Evidence, "stored" | "kind" | "origin">[],
-): void {
+export function adoptSources(run: Run, from: FolderReader, evidence: SourceKey[]): void {
   const ours = run.use(openSourceLog);
   // A rerun adopts sources once a step, and the earlier run's log is read only the first time.
   const theirs = run.use(() => new SourceLog(from), from);

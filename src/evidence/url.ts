@@ -1,4 +1,4 @@
-import type { Evidence } from "../run/result.js";
+import type { Source } from "./source-log.js";
 
 /** Drops what does not change the page: the scheme, `www.`, the fragment, a last slash, tracking, encoding. */
 export function normalizeUrl(url: string): string {
@@ -9,11 +9,7 @@ export function normalizeUrl(url: string): string {
   return `${host.replace(/^www\./, "")}${percentDecode(pathname).replace(/\/+$/, "")}?${query.join("&")}`;
 }
 
-export function normalizedUrlsOf({
-  kind,
-  origin,
-  aliases = [],
-}: Pick<Evidence, "kind" | "origin"> & { aliases?: string[] }): string[] {
+export function normalizedUrlsOf({ kind, origin, aliases = [] }: Source): string[] {
   return [...(kind === "web" ? [origin] : []), ...aliases].map(normalizeUrl);
 }
 

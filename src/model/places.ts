@@ -5,11 +5,12 @@ import type { Settings } from "../settings/index.js";
 const OPENAI = { url: "https://api.openai.com/v1", model: "gpt-6.1-terra" };
 const ANTHROPIC = { url: "https://api.anthropic.com", model: "claude-opus-5-5" };
 
-export type Vendor = "openai" | "azure" | "anthropic";
+type Vendor = "openai" | "azure" | "anthropic";
 
 /** An endpoint's address, the setting that it came from, and the variable of its key. */
 export interface Place {
   address: string;
+  /** To name when the address is wrong. */
   urlSetting: string;
   keyVariable?: string;
   vendor?: Vendor;

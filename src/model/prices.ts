@@ -1,4 +1,5 @@
 import { UsageError } from "../run/errors.js";
+import type { Tally } from "../run/result.js";
 import { labelOf, type Target } from "./targets.js";
 
 /** US dollars a token. */
@@ -12,13 +13,7 @@ export interface Price {
 }
 
 /** What one call used. Tokens read from or written to the cache are a part of the input, and reasoning a part of the output. */
-export interface Billed {
-  inputTokens: number;
-  outputTokens: number;
-  cachedTokens?: number;
-  cacheWriteTokens?: number;
-  cost?: number;
-}
+export type Billed = Omit<Tally, "calls">;
 
 /** By model name; the empty name stands for every other model. */
 export type Prices = Map<string, Price>;

@@ -5,7 +5,7 @@ import type { Env, Run } from "../run/run.js";
 import type { Settings } from "../settings/index.js";
 import { apiSchema, profileSchema } from "../settings/model.js";
 import { isLocalModel } from "./local/index.js";
-import { defaultModel, type Place, readUrl, usualPlace, type Vendor, vendorOf } from "./places.js";
+import { defaultModel, type Place, readUrl, usualPlace, vendorOf } from "./places.js";
 
 const OWN_API = { openai: "responses", anthropic: "anthropic", azure: "chat" } as const;
 
@@ -17,13 +17,9 @@ interface Model {
   profile?: Settings["modelProfile"];
 }
 
-export interface Endpoint extends Model {
+export interface Endpoint extends Model, Omit<Place, "address"> {
   via: "endpoint";
   url: URL;
-  /** Where the address came from, to name when it is wrong. */
-  urlSetting: string;
-  keyVariable?: string;
-  vendor?: Vendor;
   api: z.infer<typeof apiSchema>;
   effort?: string;
 }

@@ -1,5 +1,5 @@
 import type { OpenQuestion } from "./questions.js";
-import type { RunStatus, StepResult, StepStatus } from "./result.js";
+import type { RunStatus, StepResult, StepStatus, Tally } from "./result.js";
 
 /** What a model call is for. `tool` is a call that a tool makes. */
 export type Phase = "plan" | "update" | "step" | "summarize" | "report" | "check" | "tool";
@@ -15,17 +15,7 @@ export type EventBody =
   /** `args` and `text` are cut short; the step's transcript has them whole. */
   | { type: "tool-start"; step: string; call: string; tool: string; args: Record<string, unknown> }
   | { type: "tool-end"; step: string; call: string; tool: string; ok: boolean; text: string }
-  | {
-      type: "usage";
-      phase: Phase;
-      step?: string;
-      model: string;
-      inputTokens: number;
-      outputTokens: number;
-      cachedTokens?: number;
-      cacheWriteTokens?: number;
-      cost?: number;
-    }
+  | ({ type: "usage"; phase: Phase; step?: string; model: string } & Omit<Tally, "calls">)
   /** A conversation goes on from a changed history: the window was full, or the provider refused earlier thinking. */
   | { type: "rewrite"; phase: Phase; step?: string; cause: "window" | "thinking" }
   | { type: "wait"; step?: string; cause: string; seconds: number }

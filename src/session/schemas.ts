@@ -1,5 +1,6 @@
 // The shapes in which `StoredRun` gives the parts of a run. The HTTP API sends them as they are.
 import { z } from "zod";
+import { tableExcerptSchema } from "../evidence/excerpt.js";
 import { questionSchema, usageSchema, warningSchema } from "../run/result.js";
 
 export const openQuestionSchema = questionSchema.extend({
@@ -32,20 +33,6 @@ export const stepDetailSchema = z.object({
   usage: usageSchema.omit({ byStep: true, byModel: true }),
 });
 
-const cellSchema = z.object({
-  text: z.string(),
-  quoted: z.boolean(),
-  used: z.boolean().describe("It holds a figure that the report took"),
-});
-
-const tableSchema = z.object({
-  unit: z.string().optional(),
-  headings: z.array(z.string()),
-  rows: z.array(z.array(cellSchema)),
-  isCut: z.boolean().describe("The table has more rows than these"),
-  holdsQuote: z.boolean().describe("No part of the quote lies outside the table"),
-});
-
 export const passageSchema = z.object({
   before: z.string(),
   quote: z.string().describe("As the source has it"),
@@ -55,7 +42,7 @@ export const passageSchema = z.object({
   code: z.string().optional().describe("The code behind computed output"),
   ownWork: z.string().optional().describe("What kind of a step's own work it is, such as a diff"),
   caption: z.string().optional().describe("Its document and section and, in a table, its unit"),
-  table: tableSchema.optional().describe("The rows around a quote from a table"),
+  table: tableExcerptSchema.optional().describe("The rows around a quote from a table"),
   pdf: z
     .object({ page: z.number(), path: z.string().optional() })
     .optional()

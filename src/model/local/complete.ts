@@ -1,9 +1,10 @@
 import type { Run } from "../../run/run.js";
 import type { Scope } from "../../run/scope.js";
 import { type ModelRequest, Overflow } from "../types.js";
+import type { RawCall } from "../wire/types.js";
 import { conversationOf, readReply, textSoFar } from "./conversation.js";
 import { type Engine, loadEngine, loadLibrary } from "./engine.js";
-import { generate } from "./generate.js";
+import { type Generated, generate } from "./generate.js";
 import { replyGrammar } from "./grammar.js";
 import { localWindow } from "./index.js";
 import { Queue } from "./queue.js";
@@ -17,13 +18,10 @@ interface LocalLimits {
   signal: AbortSignal;
 }
 
-interface LocalReply {
+interface LocalReply extends Omit<Generated, "text"> {
   content: string;
-  calls: { name: string; args: unknown }[];
-  cut: boolean;
+  calls: RawCall[];
   inputTokens: number;
-  outputTokens: number;
-  cachedTokens: number;
 }
 
 /** The one model in memory, and the calls that wait for it. */

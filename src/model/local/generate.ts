@@ -16,7 +16,7 @@ interface Generation {
   onText: (text: string) => void;
 }
 
-interface Generated {
+export interface Generated {
   text: string;
   /** It reached `maxTokens`, or began to repeat itself. */
   cut: boolean;
