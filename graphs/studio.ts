@@ -1,4 +1,4 @@
-import { configLayer } from "../src/session/config-file.js";
+import { configLayer } from "../src/session/flags.js";
 import { compile } from "./compile.js";
 import { setupOf } from "./setup.js";
 

@@ -2,7 +2,7 @@ import { kindsOf } from "../../graphs/extensions.js";
 import { messageOf } from "../../src/run/errors.js";
 import type { Run } from "../../src/run/run.js";
 import { counted } from "../../src/run/text.js";
-import { configLayer } from "../../src/session/config-file.js";
+import { configLayer } from "../../src/session/flags.js";
 
 /** Connects to each MCP server in the config file, optional ones too. */
 export async function probeServers(run: Run): Promise<string> {

@@ -4,7 +4,7 @@ import { UsageError } from "../run/errors.js";
 import type { Env, Run } from "../run/run.js";
 import type { Settings } from "../settings/index.js";
 import { apiSchema, profileSchema } from "../settings/model.js";
-import { isLocalModel } from "./local/index.js";
+import { isLocalModel } from "./local/source.js";
 import { defaultModel, type Place, readUrl, usualPlace, vendorOf } from "./places.js";
 
 const OWN_API = { openai: "responses", anthropic: "anthropic", azure: "chat" } as const;

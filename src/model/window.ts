@@ -1,5 +1,5 @@
 import type { Run } from "../run/run.js";
-import { localWindow } from "./local/index.js";
+import { localWindow } from "./local/source.js";
 import { memoryOf } from "./memory.js";
 import { idOf, type Target } from "./targets.js";
 

@@ -3,7 +3,7 @@ import { basename } from "node:path";
 import { INHERITED_FILE } from "../evidence/goals.js";
 import { hashesOf } from "../evidence/manifest.js";
 import { readVerdicts } from "../evidence/verdicts.js";
-import { isLocalModel } from "../model/local/index.js";
+import { isLocalModel } from "../model/local/source.js";
 import { EXCHANGES } from "../model/replay/exchanges.js";
 import { LocalNames } from "../model/replay/portable.js";
 import { type Exchange, RECORDING, type Recording, saidSchema } from "../model/replay/recording.js";

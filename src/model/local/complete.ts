@@ -6,9 +6,8 @@ import { conversationOf, readReply, textSoFar } from "./conversation.js";
 import { type Engine, loadEngine, loadLibrary } from "./engine.js";
 import { type Generated, generate } from "./generate.js";
 import { replyGrammar } from "./grammar.js";
-import { localWindow } from "./index.js";
 import { Queue } from "./queue.js";
-import { modelFile } from "./source.js";
+import { localWindow, modelFile } from "./source.js";
 
 const LONGEST_REPLY = 2048;
 const SHORTEST_REPLY = 256;

@@ -7,6 +7,8 @@ import { cacheFolder, fetchModelFile, listRepository } from "./download.js";
 /** It is small enough for a laptop, and was trained on the form of tool call that is used here. */
 const DEFAULT_MODEL = "unsloth/Qwen3-4B-Instruct-2507-GGUF/Qwen3-4B-Instruct-2507-Q4_K_M.gguf";
 const DEFAULT_QUANTISATION = "Q4_K_M";
+/** Room for a step's work, while the default model and its cache stay near 5 GB of memory. */
+const DEFAULT_WINDOW = 16_384;
 const GGUF = /\.gguf$/i;
 const ON_THE_HUB = /^(\w[\w.-]*\/\w[\w.-]*)(?:\/(.+\.gguf)|:(\w+))?$/i;
 /** Parts of a split model, and the image projectors that lie beside a model. */
@@ -43,8 +45,14 @@ export async function modelFile(run: Run, name: string, signal: AbortSignal): Pr
   );
 }
 
+/** The tokens that a prompt and its reply may hold together. A model not yet downloaded may turn out to have fewer. */
+export function localWindow(run: Run, name: string): number {
+  const file = presentModelFile(run, name);
+  return Math.min(run.settings.contextWindow ?? DEFAULT_WINDOW, (file && trainedWindow(file)) || Infinity);
+}
+
 /** The model's GGUF file, if it is on disk already. */
-export function presentModelFile(run: Run, name: string): string | undefined {
+function presentModelFile(run: Run, name: string): string | undefined {
   const source = sourceOf(name);
   if ("path" in source) return isFile(source.path) ? source.path : undefined;
   const folder = cacheFolder(run, source.repo);
@@ -58,7 +66,7 @@ export function presentModelFile(run: Run, name: string): string | undefined {
 }
 
 /** The window that a model was trained on. Its key comes early in the header, with type 4, a 32-bit number. */
-export function trainedWindow(file: string): number | undefined {
+function trainedWindow(file: string): number | undefined {
   const key = Buffer.from(".context_length\x04\0\0\0");
   const header = Buffer.alloc(65_536);
   const descriptor = openSync(file, "r");

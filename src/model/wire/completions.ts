@@ -1,8 +1,7 @@
 import { z } from "zod";
 import { parsed } from "../../run/folder.js";
 import { isRecord } from "../../run/record.js";
-import { EndpointError, errorFrom, isError } from "./errors.js";
-import { checkEnding, isCut } from "./finish.js";
+import { checkEnding, EndpointError, errorFrom, isCut, isError } from "./errors.js";
 import { DONE } from "./http.js";
 import type { Exchange, RawCall, RawReply } from "./types.js";
 import { billedSchema } from "./usage.js";

@@ -1,6 +1,5 @@
 import { z } from "zod";
-import { EndpointError, errorFrom, isError } from "./errors.js";
-import { checkEnding, isCut } from "./finish.js";
+import { checkEnding, EndpointError, errorFrom, isCut, isError } from "./errors.js";
 import type { Exchange, RawReply } from "./types.js";
 import { billedSchema } from "./usage.js";
 

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { z } from "zod";
 import { completeLocally } from "../../../src/model/local/complete.js";
-import { isLocalModel, localWindow } from "../../../src/model/local/index.js";
+import { isLocalModel, localWindow } from "../../../src/model/local/source.js";
 import { Overflow, Refused } from "../../../src/model/types.js";
 import { UsageError } from "../../../src/run/errors.js";
 import { scratch, testRun } from "../../support/run.js";
