@@ -23,10 +23,8 @@ export function fitHistory(run: Run, request: ModelRequest, tokenBudget: number)
   if (excess() <= 0) return request.messages;
 
   const start = request.messages.findIndex(({ role }) => role === "user") + 1;
-  const end = Math.max(
-    start,
-    request.messages.findLastIndex(({ role }) => role === "assistant"),
-  );
+  const lastReply = request.messages.findLastIndex(({ role }) => role === "assistant");
+  const end = Math.max(start, lastReply);
   const [old, latest] = [slots.slice(start, end), slots.slice(end)];
   const spare = tokenBudget / 3;
   const free = (among: Slot[], shorten: Shorten): void => giveWay(among, excess() + spare, shorten);

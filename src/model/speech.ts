@@ -59,16 +59,16 @@ async function transcribe(run: Run, endpoint: Endpoint, request: ModelRequest, a
   form.set("file", audio);
   const encoded = new Response(form);
   const payload = {
+    route: "audio/transcriptions",
     type: encoded.headers.get("content-type") ?? "",
     body: new Uint8Array(await encoded.arrayBuffer()),
   };
   const caller = { phase: request.phase, step: request.step };
   const input = Math.ceil(audio.size / BYTES_A_TOKEN);
   const reservation = await reserve(run, { ...caller, model: endpoint, input, output: input, isText: false });
-  const send = async ({ signal }: Exchange): Promise<RawReply> => {
+  const send = async (exchange: Exchange): Promise<RawReply> => {
     let answer: unknown;
-    for await (const event of post(run, endpoint, { ...caller, ...payload, route: "audio/transcriptions", signal }))
-      answer = event;
+    for await (const event of post(run, endpoint, exchange, payload)) answer = event;
     const { data } = transcriptSchema.safeParse(answer);
     if (!data) throw new EndpointError("The reply holds no transcript.", { status: 400 });
     return { content: data.text, calls: [], cut: false, billed: data.usage };

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { createHash, type Hash } from "node:crypto";
 import { isRecord } from "../run/record.js";
 import type { Message, Reply, ToolSpec } from "./types.js";
 
@@ -9,21 +9,18 @@ import type { Message, Reply, ToolSpec } from "./types.js";
  */
 export function withValidThinking(messages: Message[], tools: ToolSpec[] = []): Message[] {
   if (!messages.some(hasThinking)) return messages;
-  const prefix = new Prefix(tools);
+  const prefix = prefixOf(tools);
   return messages.map((message) => {
-    const isBroken = message.role === "assistant" && message.follows !== prefix.digest();
+    const isBroken = message.role === "assistant" && message.follows !== digestOf(prefix);
     const sent = isBroken ? withoutThinking(message) : message;
-    prefix.add(sent);
+    prefix.update(JSON.stringify(sent));
     return sent;
   });
 }
 
 /** The reply with a note of what it followed, if it holds signed thinking. */
 export function following(reply: Reply, messages: Message[], tools: ToolSpec[] = []): Reply {
-  if (!hasThinking(reply)) return reply;
-  const prefix = new Prefix(tools);
-  for (const message of messages) prefix.add(message);
-  return { ...reply, follows: prefix.digest() };
+  return hasThinking(reply) ? { ...reply, follows: digestOf(prefixOf(tools, messages)) } : reply;
 }
 
 export function hasThinking(message: Message): boolean {
@@ -52,19 +49,13 @@ export function listOf(carried: unknown): Record<string, unknown>[] {
   return Array.isArray(carried) ? carried.filter(isRecord) : [];
 }
 
-/** A running digest of the tools and the messages so far. */
-class Prefix {
-  readonly #hash = createHash("sha256");
+/** A running hash of the tools and the messages so far. */
+function prefixOf(tools: ToolSpec[], messages: Message[] = []): Hash {
+  const prefix = createHash("sha256");
+  for (const part of [tools, ...messages]) prefix.update(JSON.stringify(part));
+  return prefix;
+}
 
-  constructor(tools: ToolSpec[]) {
-    this.#hash.update(JSON.stringify(tools));
-  }
-
-  add(message: Message): void {
-    this.#hash.update(JSON.stringify(message));
-  }
-
-  digest(): string {
-    return this.#hash.copy().digest("hex").slice(0, 16);
-  }
+function digestOf(prefix: Hash): string {
+  return prefix.copy().digest("hex").slice(0, 16);
 }

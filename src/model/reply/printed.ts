@@ -79,26 +79,17 @@ function untagged(text: string, tools: ToolSpec[]): Printed | undefined {
   const found = findJson(text);
   const named = found.flatMap((part) => {
     const before = NAME_BEFORE.exec(text.slice(Math.max(0, part.start - 90), part.start))?.[1];
-    const calls = namedCalls(part.value, false).filter(({ name }) => offered(name));
-    const labelled = calls.length
-      ? []
-      : bareCall(
-          part.value,
-          tools.filter(({ name }) => name === before),
-        );
-    return calls.length || labelled.length ? [{ part, calls: [...calls, ...labelled] }] : [];
+    const own = namedCalls(part.value, false).filter(({ name }) => offered(name));
+    const labelled = tools.filter(({ name }) => name === before);
+    const calls = own.length ? own : bareCall(part.value, labelled);
+    return calls.length ? [{ part, calls }] : [];
   });
   // Of several bare objects, the earlier ones are drafts or examples.
   const bare = found.map((part) => ({ part, calls: bareCall(part.value, tools) })).filter(({ calls }) => calls.length);
   const chosen = named.length ? named : bare.slice(-1);
   if (!chosen.length) return undefined;
-  return {
-    content: textAround(
-      text,
-      chosen.map(({ part }) => part),
-    ),
-    calls: chosen.flatMap(({ calls }) => calls),
-  };
+  const parts = chosen.map(({ part }) => part);
+  return { content: textAround(text, parts), calls: chosen.flatMap(({ calls }) => calls) };
 }
 
 function namedCalls(value: unknown, inTag: boolean): RawCall[] {

@@ -1,22 +1,20 @@
 import { codeOf, messageOf, UsageError } from "../../run/errors.js";
-import type { Phase } from "../../run/events.js";
 import { parsed } from "../../run/folder.js";
 import type { Run } from "../../run/run.js";
 import { withTimeout } from "../../run/timeout.js";
 import type { Endpoint } from "../targets.js";
+import type { ModelRequest } from "../types.js";
 import { EndpointError, errorFrom } from "./errors.js";
 import { serverSentData } from "./sse.js";
 import { openTransport } from "./transport.js";
+import type { Exchange } from "./types.js";
 
 const SIDE_QUESTION_SECONDS = 2;
 
-export interface Post {
+interface Post {
   route: string;
   type: string;
   body: string | Uint8Array;
-  phase: Phase;
-  step?: string;
-  signal: AbortSignal;
 }
 
 /** Stands among a stream's events for its closing mark. */
@@ -26,9 +24,10 @@ export const DONE = "[DONE]";
 export async function* post(
   run: Run,
   endpoint: Endpoint,
-  { route, type, body, signal, ...caller }: Post,
+  { request, signal }: Exchange,
+  { route, type, body }: Post,
 ): AsyncGenerator<unknown> {
-  const headers = { ...keyHeader(run, endpoint), ...ownHeaders(run, caller), "content-type": type };
+  const headers = { ...keyHeader(run, endpoint), ...ownHeaders(run, request), "content-type": type };
   const hidden = (text: string): string => withoutKey(run, endpoint, text);
   const transport = await run.use(openTransport);
   try {
@@ -47,7 +46,7 @@ export async function* post(
 }
 
 /** They let a gateway attribute cost. */
-export function ownHeaders(run: Run, { phase, step }: Pick<Post, "phase" | "step">): Record<string, string> {
+export function ownHeaders(run: Run, { phase, step }: ModelRequest): Record<string, string> {
   return {
     "user-agent": "superplanner",
     "x-superplanner-run": headerSafe(run.id),

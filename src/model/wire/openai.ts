@@ -13,21 +13,13 @@ import type { Exchange, RawReply } from "./types.js";
  * and lose what providers need back.
  */
 export async function askEndpoint(run: Run, endpoint: Endpoint, exchange: Exchange): Promise<RawReply> {
-  const { request, signal, hear } = exchange;
   const memory = memoryOf(run, endpoint);
   const responses = apiOf(endpoint, memory) === "responses";
   const body = JSON.stringify(await (responses ? responsesBody : chatBody)(endpoint, memory, exchange));
   const route = responses ? "responses" : "chat/completions";
-  const events = post(run, endpoint, {
-    route,
-    type: "application/json",
-    body,
-    phase: request.phase,
-    step: request.step,
-    signal,
-  });
+  const events = post(run, endpoint, exchange, { route, type: "application/json", body });
   try {
-    return await (responses ? readResponse : readCompletion)(events, hear);
+    return await (responses ? readResponse : readCompletion)(events, exchange.hear);
   } catch (error) {
     if (error instanceof EndpointError) error.sent = body;
     throw error;
