@@ -26,6 +26,13 @@ export interface Table {
   rows: TableRow[];
 }
 
+/** Where a cell stands. */
+export interface CellPlace {
+  table: Table;
+  row: TableRow;
+  column: number;
+}
+
 /** The table that a passage lies in, if it does. */
 export function tableAt(text: string, span: Span): Table | undefined {
   const line = lineAt(text, span.start + Number(text[span.start] === "\n"));
@@ -48,14 +55,8 @@ export function tableAt(text: string, span: Span): Table | undefined {
   const rows = [...top.filter(isRow), ...above, ...lines]
     .filter((one) => !RULE.test(text.slice(one.start, one.end).trim()))
     .map((one) => rowOf(text, one));
-  return headedRows(
-    text,
-    rows,
-    Math.max(
-      0,
-      rows.findIndex((row) => row.end > span.start),
-    ),
-  );
+  const quoted = rows.findIndex((row) => row.end > span.start);
+  return headedRows(text, rows, Math.max(0, quoted));
 }
 
 /** Years that a heading or a label names. */
@@ -76,10 +77,10 @@ export function groupOf({ rows }: Table, span: Span): string | undefined {
   return isClosed ? undefined : above[at]?.cells[0]?.text;
 }
 
-export function cellAt({ rows }: Table, span: Span): { row: TableRow; column: number } | undefined {
-  const row = rows.find((one) => overlap(one, span));
+export function cellAt(table: Table, span: Span): CellPlace | undefined {
+  const row = table.rows.find((one) => overlap(one, span));
   const column = row?.cells.findIndex((cell) => overlap(cell, span)) ?? -1;
-  return row && column > 0 ? { row, column } : undefined;
+  return row && column > 0 ? { table, row, column } : undefined;
 }
 
 /** A header may take several rows, and a table may begin anew under other years. */
@@ -95,12 +96,9 @@ function headedRows(text: string, rows: TableRow[], quoted: number): Table {
     at > firstFigures &&
     namesYears(row) &&
     row.cells.slice(1).every((cell) => cell.text.length < 40);
-  const start = Math.max(
-    0,
-    rows.findLastIndex((row, at) => at < quoted && isAgain(row, at)),
-  );
+  const lastHeader = rows.findLastIndex((row, at) => at < quoted && isAgain(row, at));
   const next = rows.findIndex((row, at) => at > quoted && isAgain(row, at));
-  const part = rows.slice(start, next < 0 ? undefined : next);
+  const part = rows.slice(Math.max(0, lastHeader), next < 0 ? undefined : next);
   const lead = part.slice(0, Math.max(0, Math.min(HEADER_ROWS, part.findIndex(hasFigures))));
   const isHeading = (row: TableRow): boolean => namesYears(row) || unitIn(text.slice(row.start, row.end)) !== undefined;
   const header = part.slice(0, Math.max(1, lead.findLastIndex(isHeading) + 1));
@@ -134,12 +132,8 @@ function lineAt(text: string, at: number): Span {
 }
 
 function rowOf(text: string, line: Span): TableRow {
-  const cells = [
-    ...text
-      .slice(line.start, line.end)
-      .trimEnd()
-      .matchAll(/\|((?:\\.|[^|\\])+|(?=\|))/g),
-  ].map((match) => {
+  const words = text.slice(line.start, line.end).trimEnd();
+  const cells = [...words.matchAll(/\|((?:\\.|[^|\\])+|(?=\|))/g)].map((match) => {
     const [start, inside = ""] = [line.start + match.index + 1, match[1]];
     return { start, end: start + inside.length, text: inside.trim() };
   });

@@ -1,6 +1,6 @@
 import { shorten } from "../../run/output.js";
 import { currenciesIn } from "../figures/money.js";
-import { cellAt, groupOf, hasFigures, type Table, type TableRow, yearsIn } from "../table.js";
+import { type CellPlace, cellAt, groupOf, hasFigures, type Table, type TableRow, yearsIn } from "../table.js";
 import type { Claim, FigureClaim } from "./claims.js";
 import type { Match } from "./figure-checker.js";
 import { amountsOf, FISCAL, mayNameYear, quarterIn, wordsBetween } from "./periods.js";
@@ -20,15 +20,14 @@ export function misplacement(
 ): string | undefined {
   const faults = matches.map(({ quoted, table }) => {
     const cell = table && cellAt(table, quoted);
-    if (!table || !cell) return undefined;
-    const { row, column } = cell;
+    if (!cell) return undefined;
     return (
-      wrongYear(claim, year, table, row, column) ??
-      wrongQuarter(claim, table, column) ??
-      wrongRow(claim, figure, table, row, column) ??
-      wrongColumn(claim, figure, table, row, column) ??
-      wrongCurrency(figure, table, row, column) ??
-      wrongSign(claim, figure, row, column)
+      wrongYear(claim, year, cell) ??
+      wrongQuarter(claim, cell) ??
+      wrongRow(claim, figure, cell) ??
+      wrongColumn(claim, figure, cell) ??
+      wrongCurrency(figure, cell) ??
+      wrongSign(claim, figure, cell)
     );
   });
   return faults.every(Boolean) ? faults[0] : undefined;
@@ -43,13 +42,7 @@ export function yearOfCell({ headings }: Table, { cells }: TableRow, column: num
   return more.length || others.length || (year && inLabel) ? undefined : (year ?? inLabel);
 }
 
-function wrongYear(
-  claim: Claim,
-  year: number | undefined,
-  table: Table,
-  row: TableRow,
-  column: number,
-): string | undefined {
+function wrongYear(claim: Claim, year: number | undefined, { table, row, column }: CellPlace): string | undefined {
   const own = yearOfCell(table, row, column);
   if (!year || !own || own === year) return undefined;
   const said = claim.words + (claim.header ?? "");
@@ -61,7 +54,7 @@ function wrongYear(
   return `is the table's figure for ${own}, not ${year}${right ? `, which has ${right}` : ""}`;
 }
 
-function wrongQuarter(claim: Claim, { headings }: Table, column: number): string | undefined {
+function wrongQuarter(claim: Claim, { table: { headings }, column }: CellPlace): string | undefined {
   const [said, own] = [quarterIn(claim.words), quarterIn(headings[column] ?? "")];
   const isPlain =
     amountsOf(claim).length === 1 && !/\b(?:from|than|before|earlier|prior|previous|next)\b/.test(claim.words);
@@ -70,13 +63,7 @@ function wrongQuarter(claim: Claim, { headings }: Table, column: number): string
 }
 
 /** Where the rows are years, the claim gives another column's heading as the figure's subject, and not its own. */
-function wrongColumn(
-  claim: Claim,
-  figure: FigureClaim,
-  table: Table,
-  row: TableRow,
-  column: number,
-): string | undefined {
+function wrongColumn(claim: Claim, figure: FigureClaim, { table, row, column }: CellPlace): string | undefined {
   if (claim.header !== undefined || !yearOfCell(table, row, column) || yearsIn(table.headings.join(" ")).length)
     return undefined;
   const said = new Set(termsOf(claim.words));
@@ -89,7 +76,7 @@ function wrongColumn(
 }
 
 /** Most cells leave their currency to the heading, or to the first row. */
-function wrongCurrency({ currency }: FigureClaim, table: Table, row: TableRow, column: number): string | undefined {
+function wrongCurrency({ currency }: FigureClaim, { table, row, column }: CellPlace): string | undefined {
   const own = [
     row.cells[column]?.text,
     row.cells[0]?.text,
@@ -103,14 +90,9 @@ function wrongCurrency({ currency }: FigureClaim, table: Table, row: TableRow, c
 }
 
 /** In a row such as "Net income (loss)", parentheses make a loss. */
-function wrongSign(
-  claim: Claim,
-  { span, mayBeNegative }: FigureClaim,
-  { cells }: TableRow,
-  column: number,
-): string | undefined {
-  if (!/\(loss(?:es)?\)/i.test(cells[0]?.text ?? "")) return undefined;
-  if (/^\W*\(/.test(cells[column]?.text ?? ""))
+function wrongSign(claim: Claim, { span, mayBeNegative }: FigureClaim, { row, column }: CellPlace): string | undefined {
+  if (!/\(loss(?:es)?\)/i.test(row.cells[0]?.text ?? "")) return undefined;
+  if (/^\W*\(/.test(row.cells[column]?.text ?? ""))
     return mayBeNegative || /[(−-]\W?$/.test(wordsBetween(claim, span.start - 2, span.start))
       ? undefined
       : "is a loss in the source";
@@ -120,7 +102,7 @@ function wrongSign(
 }
 
 /** The claim gives another row's label as the figure's subject, and not its own. */
-function wrongRow(claim: Claim, figure: FigureClaim, table: Table, row: TableRow, column: number): string | undefined {
+function wrongRow(claim: Claim, figure: FigureClaim, { table, row, column }: CellPlace): string | undefined {
   if (/\brespectively\b/.test(claim.words)) return undefined;
   const own = termsOf(row.cells[0]?.text ?? "");
   const said = new Set(termsOf(claim.words + (claim.header ?? "")));
@@ -129,13 +111,8 @@ function wrongRow(claim: Claim, figure: FigureClaim, table: Table, row: TableRow
   const start =
     claim.header === undefined ? (amounts[amounts.indexOf(figure) - 1]?.span.end ?? claim.start) : claim.start;
   const lead = wordsBetween(claim, start, figure.span.start);
-  const clause = [
-    lead,
-    /^[^,;.(]*/.exec(
-      wordsBetween(claim, figure.span.end, amounts[amounts.indexOf(figure) + 1]?.span.start ?? claim.end),
-    )?.[0],
-  ].join(" ");
-  const near = termsOf(clause);
+  const tail = wordsBetween(claim, figure.span.end, amounts[amounts.indexOf(figure) + 1]?.span.start ?? claim.end);
+  const near = termsOf(`${lead} ${tail.replace(/[,;.(].*/, "")}`);
   // "It reported 5 of other assets" names its subject last.
   const object = REPORTS.test(lead)
     ? /^ (?:of|in|on) (.*?)(?: (?:in|for|at|during) |[,;.]|$)/.exec(

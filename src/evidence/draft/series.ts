@@ -1,4 +1,4 @@
-import { cellAt, type Table, type TableRow, yearsIn } from "../table.js";
+import { type CellPlace, cellAt, yearsIn } from "../table.js";
 import { type Derivation, deriveChange, type Operand } from "./arithmetic.js";
 import type { Claim, FigureClaim } from "./claims.js";
 import type { Match } from "./figure-checker.js";
@@ -66,10 +66,10 @@ export function wrongWay(claim: Claim, figure: FigureClaim, matches: Match[]): s
   if (!direction || /\b(?:from|peak|forecast|guidance|expected|plan|budget)/.test(claim.words)) return undefined;
   const faults = matches.map(({ quoted, table }) => {
     const cell = table && cellAt(table, quoted);
-    const own = table && cell && pointAt(table, cell.row, cell.column);
-    if (!table || !cell || !own) return undefined;
+    const own = cell && pointAt(cell);
+    if (!cell || !own) return undefined;
     const earlier = cell.row.cells.filter(
-      (_, at) => at > 0 && (pointAt(table, cell.row, at)?.time ?? Infinity) < own.time,
+      (_, at) => at > 0 && (pointAt({ ...cell, column: at })?.time ?? Infinity) < own.time,
     );
     const value = plainValue(cell.row.cells[cell.column]?.text);
     const isAgainst =
@@ -89,13 +89,13 @@ function plainValue(cell = ""): number {
 function pointsOf(cells: Match[]): Quoted[] {
   return cells.flatMap(({ quoted, table }) => {
     const cell = table && cellAt(table, quoted);
-    const point = table && cell && pointAt(table, cell.row, cell.column);
+    const point = cell && pointAt(cell);
     const operand = { values: quoted.readings.map(({ value }) => value), percent: quoted.percent };
     return point ? { ...point, operand } : [];
   });
 }
 
-function pointAt(table: Table, row: TableRow, column: number): Point | undefined {
+function pointAt({ table, row, column }: CellPlace): Point | undefined {
   const year = yearOfCell(table, row, column);
   const [heading = "", label = ""] = [table.headings[column], row.cells[0]?.text];
   const [period, name] = yearsIn(heading).length ? [heading, label] : [label, heading];
