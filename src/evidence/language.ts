@@ -75,13 +75,8 @@ export function blankSpans(text: string, spans: Span[], filler = " "): string {
 /** Those of these spans, which are in order and do not nest, that overlap one. */
 export function spansWithin<T extends Span>(spans: T[], { start, end }: Span): T[] {
   const first = firstIndex(spans, (span) => span.end > start);
-  return spans.slice(
-    first,
-    Math.max(
-      first,
-      firstIndex(spans, (span) => span.start >= end),
-    ),
-  );
+  const after = firstIndex(spans, (span) => span.start >= end);
+  return spans.slice(first, after);
 }
 
 /** The first place in a sorted list from which a test holds. */

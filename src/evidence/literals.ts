@@ -1,4 +1,4 @@
-import { readFigures } from "./figures/read.js";
+import { readFigures, valuesOf } from "./figures/read.js";
 import { readNumberWords } from "./figures/words.js";
 import { plainDigits } from "./language.js";
 
@@ -69,7 +69,7 @@ export function valuesIn(text: string): number[] {
     ...readNumberWords(plain),
   ];
   const cells = plain.replace(/(?<=\d)_(?=\d)/g, "").match(/\d+(?:\.\d+)?/g) ?? [];
-  return [...new Set([...figures.flatMap(({ readings }) => readings.map(({ value }) => value)), ...cells.map(Number)])];
+  return [...new Set([...valuesOf(figures), ...cells.map(Number)])];
 }
 
 /** Whether a literal is one of these values, perhaps rounded or at another scale, or is 1 plus or minus such a rate. */

@@ -1,4 +1,4 @@
-import { type Day, sameDay } from "../figures/dates.js";
+import { type Day, readDates, sameDay } from "../figures/dates.js";
 import { roundsTo } from "../figures/match.js";
 import type { Claim, FigureClaim } from "./claims.js";
 import { directionOf, type Movement } from "./movement.js";
@@ -53,11 +53,8 @@ export function derive(
 
 /** The same for a change from one operand to the other, in any of these pairs. */
 export function deriveChange(claim: Claim, figure: FigureClaim, pairs: [Operand, Operand][]): Derivation | undefined {
-  return verdictOn(
-    claim,
-    figure,
-    pairs.flatMap(([from, to]) => resultsOf(claim, figure, from, to, true, true)),
-  );
+  const results = pairs.flatMap(([from, to]) => resultsOf(claim, figure, from, to, true, true));
+  return verdictOn(claim, figure, results);
 }
 
 function verdictOn(claim: Claim, figure: FigureClaim, results: Result[]): Derivation | undefined {
@@ -104,8 +101,9 @@ function totalsOf(operands: Operand[]): Result[] {
   return ways.map((at) => ({ value: operands.reduce((sum, { values }) => sum + (values.at(at) ?? 0), 0) }));
 }
 
-/** Whether a date lies so many days, weeks, months or years before or after a known one. */
-export function isDateFrom(date: Day[], known: Day[], words: string): boolean {
+/** Whether a date lies so many days, weeks, months or years before or after one that these words give. */
+export function isDateFrom(date: Day[], words: string): boolean {
+  const known = readDates(words).flatMap(({ readings }) => readings);
   const spans = [...words.matchAll(/(\d+)\)?[ -](?:calendar )?(day|week|month|year)s?\b/gi)];
   return known.some(({ year, month, day }) =>
     spans.some(([, count, unit = ""]) =>

@@ -30,7 +30,7 @@ export interface FigureClaim {
   /** The years that it may name: one, or a decade. */
   years?: RegExp;
   /** The month named before that year. */
-  month?: number;
+  month?: { number: number; words: string };
   /** The name, version or time that it is part of, such as `Apollo 11`. */
   label?: RegExp;
   /** It stands as a name, as in "the 737" or "ten 787s". */
@@ -151,10 +151,8 @@ function claimsAmong(
   const dates = readDates(words);
   const compounds = [...words.matchAll(/\d+(?:\.\d+){2,}|\b\d\d?:\d\d(?::\d\d)?\b/g)].map(spanOf);
   return figures.flatMap((figure) => {
-    const [before, after] = [
-      words.slice(Math.max(0, figure.start - 40), figure.start),
-      words.slice(figure.end, figure.end + 24),
-    ];
+    const before = words.slice(Math.max(0, figure.start - 40), figure.start);
+    const after = words.slice(figure.end, figure.end + 24);
     const currency = currencyOf(words, figure);
     const isPlain = !figure.percent && !figure.scaled && !currency;
     const date = dates.find((one) => overlap(one, figure));
@@ -171,15 +169,10 @@ function claimsAmong(
     const isName = isPlain && !years && /^\d{3,4}$/.test(figure.digits) && AS_NAME.test(`${before}#${after}`);
     const plain = isName ? wholeWord(`the ${figure.digits}|${figure.digits}s`) : named;
     const name = mayBeName ? wholeWord(words.slice(figure.start, figure.end)) : plain;
+    const suffix = /^(?:\p{sc=Latn}+|\p{Sc}(?!\d))/u.exec(after.slice(0, 12))?.[0] ?? "";
     return {
       figure,
-      span: (date?.readings[0]?.month && date) ||
-        compound || {
-          start: figure.start,
-          end:
-            figure.end +
-            (/^(?:\p{sc=Latn}+|\p{Sc}(?!\d))/u.exec(words.slice(figure.end, figure.end + 12))?.[0].length ?? 0),
-        },
+      span: (date?.readings[0]?.month && date) || compound || { start: figure.start, end: figure.end + suffix.length },
       hedge: after.startsWith("+") ? "over" : hedgeOf(before),
       currency,
       date: date?.readings,

@@ -86,7 +86,7 @@ export class FigureChecker {
   isSupported(claim: FigureClaim): boolean {
     const { cited, figure } = claim;
     const today = this.context.started.slice(0, 10);
-    const isNow = claim.month ? claim.month === Number(today.slice(5, 7)) : !cited.length;
+    const isNow = claim.month ? claim.month.number === Number(today.slice(5, 7)) : !cited.length;
     const isToday = claim.date ? this.#hasDate(today, claim.date) : isNow && claim.years?.test(today);
     if (isToday || this.#isIn(this.#goal, claim, cited.length > 0)) return true;
     const candidates = cited.length ? cited : this.#candidatesFor(claim);
@@ -128,7 +128,7 @@ export class FigureChecker {
     if (label && has(label)) return true;
     if (claim.isName && facts.table?.headings.some((heading) => heading.trim() === claim.figure.digits)) return true;
     if (namesOnly) return false;
-    if (month && facts.isEnglish && !facts.sourceTexts.some((text) => namesMonth(text, month))) return false;
+    if (month && facts.isEnglish && !facts.sourceTexts.some((text) => namesMonth(text, month.number))) return false;
     if (years ? has(years) : date && facts.sourceTexts.some((text) => this.#hasDate(text, date))) return true;
     // Years and dates are never rounded, and a date's digits do not support an amount.
     const isExact = !hedge && (years || date);

@@ -1,8 +1,7 @@
 import { openPauses } from "../../run/pauses.js";
-import { readDates } from "../figures/dates.js";
 import { evaluate } from "../figures/formula.js";
 import { restates } from "../figures/match.js";
-import type { Figure } from "../figures/read.js";
+import { type Figure, valuesOf } from "../figures/read.js";
 import { headingScales } from "../figures/scales.js";
 import type { Span } from "../language.js";
 import { yearsIn } from "../table.js";
@@ -52,16 +51,13 @@ export async function checkFigures(claims: Claim[], context: CheckContext): Prom
     const { faults, unfound, repeatable, matches } = checkClaim(withAmounts(claim, checker), checker, context, stated);
     checked.faults.push(...faults);
     missing.push(...unfound);
-    for (const one of repeatable)
-      stated.set(one.figure.digits, [
-        ...(stated.get(one.figure.digits) ?? []).slice(-9),
-        { ...one, sign: directionOf(claim, one)?.sign },
-      ]);
+    for (const one of repeatable) {
+      const latest = (stated.get(one.figure.digits) ?? []).slice(-9);
+      stated.set(one.figure.digits, [...latest, { ...one, sign: directionOf(claim, one)?.sign }]);
+    }
     for (const { evidence, quoted } of matches) {
-      checked.used.set(evidence.id, [
-        ...(checked.used.get(evidence.id) ?? []),
-        { start: quoted.start, end: quoted.end },
-      ]);
+      const used = checked.used.get(evidence.id) ?? [];
+      checked.used.set(evidence.id, [...used, { start: quoted.start, end: quoted.end }]);
     }
   }
   const worked = [...stated.values()]
@@ -115,8 +111,8 @@ function checkClaim(claim: Claim, checker: FigureChecker, context: CheckContext,
   const [periods, amounts] = [periodsOf(claim), amountsOf(claim)];
   const [operands, matches, repeatable]: [Operand[], Match[], FigureClaim[]] = [[], [], []];
   const verify = (figure: FigureClaim, exact: Figure[] = []): void => {
-    const values = [figure.figure, ...exact].flatMap(({ readings }) => readings.map(({ value }) => value));
-    const written = figure.figure.readings.map(({ value }) => value);
+    const values = valuesOf([figure.figure, ...exact]);
+    const written = valuesOf([figure.figure]);
     const near = values.filter((value) => written.some((one) => Math.abs(value - one) <= 0.2 * one));
     if (amounts.includes(figure)) operands.push({ values: [...new Set(near)], percent: figure.figure.percent, figure });
     if (!exact.length || figure.figure.scaled) repeatable.push(figure);
@@ -135,11 +131,8 @@ function checkClaim(claim: Claim, checker: FigureChecker, context: CheckContext,
       const wrong = formulaFault(figure, claim, checker, stated) ?? (against && otherWay(against));
       if (wrong) fault(figure, wrong);
       else verify(figure);
-      matches.push(
-        ...checker
-          .figuresOf(claim.cited)
-          .filter(({ quoted }) => typed?.includes(Number(quoted.digits.replaceAll(",", "")))),
-      );
+      const isOperand = ({ quoted }: Match) => typed?.includes(Number(quoted.digits.replaceAll(",", "")));
+      matches.push(...checker.figuresOf(claim.cited).filter(isOperand));
     } else if (checker.isSupported(figure)) {
       const found = amounts.includes(figure) ? checker.matchesOf(figure) : [];
       const wrong = !context.digitsOnly && misplacement(claim, figure, periods.get(figure), found);
@@ -152,11 +145,8 @@ function checkClaim(claim: Claim, checker: FigureChecker, context: CheckContext,
 
   const isLevel = (figure: FigureClaim): boolean =>
     operands.some((one) => one.figure === figure) || checker.matchesOf(figure).length > 0;
-  const movements = movementsOf(
-    claim,
-    periods,
-    amounts.filter((figure) => isLevel(figure) && !figure.formula),
-  );
+  const levels = amounts.filter((figure) => isLevel(figure) && !figure.formula);
+  const movements = movementsOf(claim, periods, levels);
   for (const movement of context.digitsOnly ? [] : movements) {
     const wrong = wrongDirection(claim, movement);
     if (wrong) fault(movement.to, wrong, true);
@@ -184,20 +174,14 @@ function checkClaim(claim: Claim, checker: FigureChecker, context: CheckContext,
   const unfound = open.flatMap((figure): FigureFault[] => {
     const wrong =
       checker.isSupported(figure) && misplacement(claim, figure, periods.get(figure), checker.matchesOf(figure));
-    if (wrong) fault(figure, wrong);
+    if (wrong) {
+      fault(figure, wrong);
+      return [];
+    }
     const isOrdinal = /^\d+(?:st|nd|rd|th)\b/.test(wordsBetween(claim, figure.span.start, figure.span.end));
     const isCount = (figure.isCount || isOrdinal) && figure.figure.digits.length < 3;
     const isSoft = Boolean(figure.years || figure.date) || isCount;
-    return wrong
-      ? []
-      : [
-          {
-            claim,
-            figure,
-            reason: whyMissing(figure, claim, checker),
-            mayBeOwn: !figure.cited.length || isSoft,
-          },
-        ];
+    return [{ claim, figure, reason: whyMissing(figure, claim, checker), mayBeOwn: !figure.cited.length || isSoft }];
   });
   return { faults, unfound, repeatable, matches };
 }
@@ -206,12 +190,7 @@ function checkClaim(claim: Claim, checker: FigureChecker, context: CheckContext,
 function follows(claimed: FigureClaim, claim: Claim, checker: FigureChecker): boolean {
   const { figure, date, cited, hedge } = claimed;
   const quotes = cited.map(({ quote }) => quote).join("\n");
-  if (date)
-    return isDateFrom(
-      date,
-      readDates(quotes).flatMap(({ readings }) => readings),
-      quotes,
-    );
+  if (date) return isDateFrom(date, quotes);
   // A figure that the goal asks about is not proved by its being there.
   const isAsserted =
     directionOf(claim, claimed) ||

@@ -1,6 +1,6 @@
 import { evaluate } from "../figures/formula.js";
 import { roundsTo } from "../figures/match.js";
-import type { Figure } from "../figures/read.js";
+import { valuesOf } from "../figures/read.js";
 import type { Claim, FigureClaim } from "./claims.js";
 import type { FigureChecker } from "./figure-checker.js";
 import { directionOf } from "./movement.js";
@@ -22,38 +22,22 @@ export function formulaFault(
   const scales = new Set<number>();
   let hasEvidence = false;
   for (const { digits, value } of result.operands) {
-    const cited = claim.cited.length
-      ? claim.cited
-      : checker.evidenceNear(
-          digits,
-          SCALES.map((scale) => value * scale),
-        );
+    const inScales = SCALES.map((scale) => value * scale);
+    const cited = claim.cited.length ? claim.cited : checker.evidenceNear(digits, inScales);
     const sources = [
       ...checker.figuresOf(cited).map((one) => one.quoted),
       ...checker.goalFigures,
       ...(stated.get(digits) ?? []).map((one) => one.figure),
     ];
     const unit = 10 ** -(digits.split(".")[1]?.length ?? 0);
+    const slack = Math.min(unit / 2, value / 200);
+    const spelledAlike = valuesOf(sources.filter((source) => source.digits.replaceAll(",", "") === `${value}`));
     // An operand may be written in another scale than its source, and rounded.
-    const isIn = (source: Figure, scale: number): boolean =>
-      source.readings.some(
-        (one) => Math.abs(one.value / scale - value) <= unit / 2 && Math.abs(one.value / scale - value) <= value / 200,
-      );
-    const found = SCALES.filter((scale) =>
-      sources.some(
-        (source) =>
-          isIn(source, scale) ||
-          (source.digits.replaceAll(",", "") === `${value}` &&
-            source.readings.some((one) => one.value === value * scale)),
-      ),
-    );
-    const isRate = sources.some(
-      (source) =>
-        source.percent &&
-        source.readings.some((one) =>
-          [one.value / 100, 1 + one.value / 100, 1 - one.value / 100].some((rate) => Math.abs(rate - value) < 1e-9),
-        ),
-    );
+    const isIn = (scale: number): boolean =>
+      valuesOf(sources).some((one) => Math.abs(one / scale - value) <= slack) || spelledAlike.includes(value * scale);
+    const found = SCALES.filter(isIn);
+    const shares = valuesOf(sources.filter(({ percent }) => percent)).map((one) => one / 100);
+    const isRate = shares.some((share) => [share, 1 + share, 1 - share].some((rate) => Math.abs(rate - value) < 1e-9));
     const isConstant =
       (Number.isInteger(value) && value <= 12) || Number.isInteger(Math.log10(value)) || CONSTANTS.includes(value);
     if (!found.length && !isRate && !isConstant)

@@ -1,6 +1,5 @@
 import { shorten } from "../../run/output.js";
 import type { Warning } from "../../run/result.js";
-import { monthWords } from "../figures/dates.js";
 import { blankSpans, type Span, spansWithin } from "../language.js";
 import { normalizedUrlsOf, normalizeUrl } from "../url.js";
 import { inventedAuthors, inventedQuotations } from "./attributions.js";
@@ -58,7 +57,7 @@ export async function inspect(markdown: string, context: CheckContext, style: Ci
     ),
     ...wrong.map(({ figure: { span, formula, month }, reason, isWhole, mayBeOwn }) => {
       // The source may have the year, and lack only its month.
-      const name = (month ? monthWords(markdown.slice(Math.max(0, span.start - 20), span.start)) : "") + shown(span);
+      const name = (month?.words ?? "") + shown(span);
       const said = isWhole ? reason : `${name} ${reason}`;
       const message = `${said}: “${excerpt(markdown, span, citations)}”`;
       return {

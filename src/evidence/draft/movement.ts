@@ -53,7 +53,7 @@ export function directionOf(claim: Claim, { span, figure }: FigureClaim): Direct
 }
 
 /** "From 10 to 12", "to 12 from 10", "12, up from 10", or one direction and two amounts of different years. */
-export function movementsOf(claim: Claim, periods: Map<FigureClaim, number>, amounts = amountsOf(claim)): Movement[] {
+export function movementsOf(claim: Claim, periods: Map<FigureClaim, number>, amounts: FigureClaim[]): Movement[] {
   const leadOf = (at: number): string =>
     wordsBetween(claim, amounts[at - 1]?.span.end ?? claim.start, amounts[at]?.span.start ?? 0);
   return amounts.flatMap((second, at): Movement[] => {
@@ -91,12 +91,8 @@ export function movementsOf(claim: Claim, periods: Map<FigureClaim, number>, amo
     const isThan = /\bthan\b/.test(link) && direction && /^(?:higher|lower)$/.test(direction.word);
     if (isThan) return [{ from: second, to: first, direction }];
     const isComparison = direction && /^(?:higher|lower|up|down)$/.test(direction.word);
-    return [
-      {
-        ...(one < other ? { from: first, to: second } : { from: second, to: first }),
-        direction: isComparison ? undefined : direction,
-      },
-    ];
+    const [from, to] = one < other ? [first, second] : [second, first];
+    return [{ from, to, direction: isComparison ? undefined : direction }];
   });
 }
 

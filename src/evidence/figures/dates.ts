@@ -57,14 +57,11 @@ export function sameDay(a: Day, b: Day): boolean {
   return a.day === b.day && (a.month ?? b.month) === (b.month ?? a.month) && (a.year ?? b.year) === (b.year ?? a.year);
 }
 
-/** The month whose name ends a text: 6 for the "in June " of "in June 2021". */
-export function trailingMonth(text: string): number | undefined {
-  return monthOf(BEFORE_YEAR.exec(text)?.[1] ?? "") || undefined;
-}
-
-/** That month as it is written: "June ". */
-export function monthWords(text: string): string {
-  return BEFORE_YEAR.exec(text)?.[0] ?? "";
+/** The month whose name ends a text: number 6 and the words "June " for the "in June " of "in June 2021". */
+export function trailingMonth(text: string): { number: number; words: string } | undefined {
+  const [words = "", name = ""] = BEFORE_YEAR.exec(text) ?? [];
+  const number = monthOf(name);
+  return number ? { number, words } : undefined;
 }
 
 /** Whether a text gives a month, by name or in the digits of a date. */

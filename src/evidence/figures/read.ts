@@ -95,6 +95,11 @@ export function scaleBy(readings: Reading[], factors: number[]): Reading[] {
   return readings.flatMap(({ value, unit }) => factors.map((by) => ({ value: value * by, unit: unit * by })));
 }
 
+/** Every value that these figures may have. */
+export function valuesOf(figures: Figure[]): number[] {
+  return figures.flatMap(({ readings }) => readings.map(({ value }) => value));
+}
+
 export function isYearLike({ digits, scaled, percent }: Figure): boolean {
   return !scaled && !percent && /^(?:19|20)\d\d$/.test(digits);
 }

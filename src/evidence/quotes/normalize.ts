@@ -1,4 +1,4 @@
-import { DASH, LETTER, matchAt, type Span } from "../language.js";
+import { DASH, firstIndex, LETTER, matchAt, type Span } from "../language.js";
 import { GramIndex } from "./grams.js";
 
 const BLOCK = 2048;
@@ -89,17 +89,12 @@ export class NormalizedText {
   /** Maps an index into the key to an offset into the text. */
   offsetOf(index: number): number {
     if (index >= this.key.length) return this.text.length;
-    let [low, high] = [0, this.#blocks.length - 1];
-    while (low < high) {
-      const middle = (low + high + 1) >> 1;
-      if ((this.#blocks[middle] ?? 0) <= index) low = middle;
-      else high = middle - 1;
+    const block = firstIndex(this.#blocks, (start) => start > index) - 1;
+    if (this.#mapped.block !== block) {
+      this.#mapped = { block, offsets: [] };
+      this.#normalize(block, this.#mapped.offsets);
     }
-    if (this.#mapped.block !== low) {
-      this.#mapped = { block: low, offsets: [] };
-      this.#normalize(low, this.#mapped.offsets);
-    }
-    return this.#mapped.offsets[index - (this.#blocks[low] ?? 0)] ?? this.text.length;
+    return this.#mapped.offsets[index - (this.#blocks[block] ?? 0)] ?? this.text.length;
   }
 
   #normalize(block: number, offsets?: number[]): string {
