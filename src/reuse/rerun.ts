@@ -151,13 +151,8 @@ class Rerun {
     const neededIds = new Set(needed.map((need) => need.id));
     if (needed.length !== needs.length || needs.some((need) => !neededIds.has(need.id)))
       return "it needs other steps now";
-    for (const need of [
-      ...needs,
-      ...gridsIn(
-        graph,
-        step.needs.map((need) => graph.get(need)),
-      ),
-    ]) {
+    const named = step.needs.map((need) => graph.get(need));
+    for (const need of [...needs, ...gridsIn(graph, named)]) {
       const before = await this.#before.resultDigest(this.#outcomes.get(need.id));
       if (before !== (await this.#now.resultDigest(this.run.use(openOutcomes).get(need.id))))
         return `the result of ${need.id} changed`;

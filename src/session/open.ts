@@ -48,10 +48,8 @@ export async function createSession(
   const base = request.rerun ?? request.follow;
   if (base !== undefined && damageIn(findRun(runsDir, base)).some(({ path }) => path.startsWith("inbox/")))
     throw new UsageError(`A message in the inbox/ of run ${base} is damaged. Resume that run to rebuild it.`);
-  const replayed = replayedBy(
-    parseSettings(mergeLayers(opening.defaults, start.settings, opening.overrides)),
-    opening.chatModel,
-  );
+  const settings = parseSettings(mergeLayers(opening.defaults, start.settings, opening.overrides));
+  const replayed = replayedBy(settings, opening.chatModel);
   const recording =
     replayed === undefined ? undefined : await (await import("./replay.js")).findRecording(replayed, runsDir);
   const defaults = mergeLayers(recording?.settings, opening.defaults);

@@ -73,11 +73,8 @@ export class Scheduler {
       session.assertGoing();
       session.running.add(id);
       session.changed();
-      await settleGrids(
-        run,
-        graph,
-        spec.needs.map((need) => graph.get(need)),
-      );
+      const named = spec.needs.map((need) => graph.get(need));
+      await settleGrids(run, graph, named);
       let outcome = begun ? undefined : await rerun?.reuse(spec, graph);
       if (!outcome) {
         begun ??= begin(spec, outcomes.reports(graph, needs));

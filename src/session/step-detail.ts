@@ -1,4 +1,4 @@
-import type { CallRecord } from "../model/spending.js";
+import { type CallRecord, LEDGER_FILE } from "../model/spending.js";
 import { tally } from "../model/usage.js";
 import type { FolderReader } from "../run/folder.js";
 import { type Entry, TRANSCRIPT } from "../step/transcript.js";
@@ -15,7 +15,9 @@ export function readStep(folder: FolderReader, id: string): StepDetail {
     const attempt = attempts.at(-1);
     if (attempt) addEntry(attempt, entry);
   }
-  return { id, attempts, usage: usageOf(folder, id) };
+  // From the log of calls, since the result's totals lag while the step works.
+  const billed = folder.readLog<CallRecord>(LEDGER_FILE).filter(({ step, state }) => step === id && state === "billed");
+  return { id, attempts, usage: tally(billed) };
 }
 
 function addEntry(attempt: StepDetail["attempts"][number], entry: Entry): void {
@@ -34,10 +36,4 @@ function addEntry(attempt: StepDetail["attempts"][number], entry: Entry): void {
     if (entry.feedback) attempt.failed = undefined;
   } else if (entry.type === "message") turn?.notes.push(entry.text);
   else if (entry.type === "failed") attempt.failed = entry.lesson;
-}
-
-/** From the log of calls, since the result's totals lag while the step works. */
-function usageOf(folder: FolderReader, step: string): StepDetail["usage"] {
-  const billed = folder.readLog<CallRecord>("ledger.jsonl").filter((it) => it.step === step && it.state === "billed");
-  return tally(billed);
 }
