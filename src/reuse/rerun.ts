@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { type KeptCells, keptCells, keptFile } from "../grid/row.js";
 import { gridsIn } from "../grid/settle.js";
@@ -8,17 +8,19 @@ import { readPlan } from "../plan/history.js";
 import { type Outcome, Outcomes, openOutcomes } from "../plan/outcome.js";
 import { type Plan, type PlanStep, specDigest } from "../plan/schema.js";
 import type { RunEvent } from "../run/events.js";
+import { sha256 } from "../run/files.js";
 import { type FolderReader, Salvage } from "../run/folder.js";
+import { instructionsIn } from "../run/from-user.js";
+import { messagesIn } from "../run/inbox.js";
 import { filesUnder } from "../run/inputs.js";
 import type { Warning } from "../run/result.js";
 import type { Run } from "../run/run.js";
 import { readStart, type Start } from "../run/start.js";
-import { isUnder } from "../run/workspace.js";
+import { isUnder, SKILLS } from "../run/workspace.js";
 import { copyStep } from "./copy-step.js";
 import { editedInputs } from "./edited.js";
 import { inheritanceOf } from "./follow-up.js";
 import { Leftovers, wentByList } from "./known.js";
-import { standingChange } from "./standing-change.js";
 import { StepFiles } from "./step-files.js";
 
 /** Undefined unless this run is a rerun of one that still exists. */
@@ -135,8 +137,11 @@ class Rerun {
       return "you asked for that";
     if (!old || !this.plan || specDigest(old) !== specDigest(step)) return "its task changed";
     if (this.#goal !== this.start.goal) return "the goal changed";
-    const told = standingChange(step, this.run.folder, this.earlier, this.plan);
-    if (told) return told;
+    const { folder } = this.run;
+    if (instructionsIn(folder) !== instructionsIn(this.earlier)) return "the standing instructions changed";
+    if (messagesIn(folder).length > (this.plan.heard ?? 0)) return "you sent a message";
+    const skill = step.skills?.find((name) => skillDigest(folder, name) !== skillDigest(this.earlier, name));
+    if (skill) return `the skill ${skill} changed`;
     if (outcome.unread?.text === NOT_READ) return "it never opened its file";
     const touches = this.#before.of(id);
     const called = touches.find(({ how }) => how === "tool");
@@ -183,4 +188,9 @@ class Rerun {
 
 function inheritedSteps(folder: FolderReader): string {
   return JSON.stringify(inheritanceOf({ folder })?.steps.map(({ id, status }) => [id, status]) ?? []);
+}
+
+function skillDigest(folder: FolderReader, skill: string): string {
+  const files = filesUnder(folder.path("workspace"), `${SKILLS}/${skill}`);
+  return files.map((file) => file + sha256(readFileSync(folder.path("workspace", file)))).join();
 }
