@@ -1,11 +1,10 @@
 import { existsSync } from "node:fs";
 import { sha256 } from "../run/files.js";
 import type { FolderReader } from "../run/folder.js";
-import type { Evidence } from "../run/result.js";
 import type { Run } from "../run/run.js";
 import type { Step } from "../run/step.js";
 import { isInSkills, isUnder } from "../run/workspace.js";
-import { openSourceLog, type Source, SourceLog, toolkitArgName } from "./source-log.js";
+import { openSourceLog, type Source, type SourceKey, SourceLog, toolkitArgName } from "./source-log.js";
 
 type NewSource = Pick<Source, "kind" | "origin" | "title" | "places" | "method" | "code" | "aliases" | "toolkit"> & {
   text: string;
@@ -74,14 +73,10 @@ export function noteSent(step: Step, toolkit: string, args: unknown): void {
  * Copies from another run what this evidence needs in order to verify here: its sources, and what that run's models
  * wrote, since their files may come along too. A source that is missing there stays missing, and `verify` says so.
  */
-export function adoptSources(
-  run: Run,
-  from: FolderReader,
-  evidence: Pick<Evidence, "stored" | "kind" | "origin">[],
-): void {
-  const logs = run.use(openEarlierLogs);
-  const [ours, theirs] = [run.use(openSourceLog), logs.get(from) ?? new SourceLog(from)];
-  logs.set(from, theirs);
+export function adoptSources(run: Run, from: FolderReader, evidence: SourceKey[]): void {
+  const ours = run.use(openSourceLog);
+  // A rerun adopts sources once a step, and the earlier run's log is read only the first time.
+  const theirs = run.use(() => new SourceLog(from), from);
   const sources = new Set(evidence.flatMap((entry) => theirs.sourcesOf(entry)));
   for (const stored of new Set([...sources].map((source) => source.stored))) {
     const text = existsSync(run.folder.path(stored)) ? undefined : from.read(stored);
@@ -89,11 +84,6 @@ export function adoptSources(
   }
   const known = new Set([...ours.writings, ...ours.sources].map(({ order }) => order));
   for (const entry of [...theirs.writings, ...sources]) if (!known.has(entry.order)) ours.add(entry);
-}
-
-/** A rerun adopts sources once a step, and the earlier run's log is read only the first time. */
-function openEarlierLogs(): Map<FolderReader, SourceLog> {
-  return new Map();
 }
 
 function stringsIn(value: unknown): string[] {

@@ -1,6 +1,6 @@
 import { sha256 } from "../run/files.js";
 import { showCut } from "../run/output.js";
-import { isRecord } from "../run/record.js";
+import { mapStrings } from "../run/record.js";
 import type { Run } from "../run/run.js";
 import { withoutThinking } from "./thinking.js";
 import { estimateTokens, messageTokens, sum } from "./tokens.js";
@@ -23,10 +23,8 @@ export function fitHistory(run: Run, request: ModelRequest, tokenBudget: number)
   if (excess() <= 0) return request.messages;
 
   const start = request.messages.findIndex(({ role }) => role === "user") + 1;
-  const end = Math.max(
-    start,
-    request.messages.findLastIndex(({ role }) => role === "assistant"),
-  );
+  const lastReply = request.messages.findLastIndex(({ role }) => role === "assistant");
+  const end = Math.max(start, lastReply);
   const [old, latest] = [slots.slice(start, end), slots.slice(end)];
   const spare = tokenBudget / 3;
   const free = (among: Slot[], shorten: Shorten): void => giveWay(among, excess() + spare, shorten);
@@ -91,18 +89,11 @@ function abridged(run: Run, { phase }: ModelRequest, message: Message): Message 
     text.length <= SMALL
       ? text
       : text.slice(0, SMALL / 2) + run.prompts.render("model#argument-gone", { count: text.length - SMALL / 2 });
-  const shorten = (value: unknown): unknown => {
-    if (Array.isArray(value)) return value.map(shorten);
-    if (isRecord(value)) return shortenAll(value);
-    return typeof value === "string" ? cut(value) : value;
-  };
-  const shortenAll = (args: Record<string, unknown>): Record<string, unknown> =>
-    Object.fromEntries(Object.entries(args).map(([name, value]) => [name, shorten(value)]));
-  const calls = message.calls.map((call) => ({ ...call, args: shortenAll(call.args) }));
+  const calls = message.calls.map((call) => ({ ...call, args: mapStrings(call.args, cut) }));
   if (phase !== "step") return { ...message, calls };
   const carry = message.carry && { ...message.carry };
   if (typeof carry?.reasoning_content === "string") carry.reasoning_content = cut(carry.reasoning_content);
-  if (carry?.items) carry.items = shorten(carry.items);
+  if (carry?.items) carry.items = mapStrings(carry.items, cut);
   return { ...message, calls, content: cut(message.content), carry };
 }
 
@@ -146,13 +137,5 @@ function cutTo(run: Run, request: ModelRequest, result: ToolMessage, tokens: num
 /** A result is stored once, however many requests then point at it. */
 function stored(run: Run, { spill, step }: ModelRequest, result: ToolMessage): string | undefined {
   if (!spill) return undefined;
-  const paths = run.use(openStoredPaths);
-  const key = `${step} ${result.call} ${sha256(result.content)}`;
-  const path = paths.get(key) ?? spill(result);
-  paths.set(key, path);
-  return path;
-}
-
-function openStoredPaths(): Map<string, string> {
-  return new Map();
+  return run.use(() => spill(result), `spilled ${step} ${result.call} ${sha256(result.content)}`);
 }
