@@ -1,38 +1,35 @@
-import { parametersOf } from "../src/model/spec.js";
 import { targetOf } from "../src/model/targets.js";
-import type { FirstTool } from "../src/planner/planner.js";
+import type { FirstTool } from "../src/planner/first-turn.js";
 import { inheritanceOf } from "../src/reuse/follow-up.js";
 import { inputFiles } from "../src/run/inputs.js";
 import type { Run } from "../src/run/run.js";
 import { mayWriteReport } from "../src/step/own-report.js";
+import { fileFind } from "../tools/file/find.js";
+import { fileRead } from "../tools/file/read.js";
 import { shellPython } from "../tools/shell/python.js";
-import { finishStep } from "../tools/step/finish-step.js";
-import { findings } from "../tools/step/index.js";
+import { plainFinishStep } from "../tools/step/index.js";
+import { specOfTool } from "../tools/tool.js";
 import type { Roster } from "./kinds.js";
 
-/** In the order in which they decide the step's kind. */
+/** The first of these that the planner calls decides the step's kind. */
 const FIRST_TOOLS = [
-  { kind: "code", tool: shellPython, schema: shellPython.schema.pick({ code: true }) },
-  {
-    kind: "file",
-    tool: finishStep,
-    schema: finishStep.schema.pick({ status: true, summary: true }).extend({ findings }),
-  },
+  { kind: "code", tool: shellPython },
+  { kind: "file", tool: fileFind },
+  { kind: "file", tool: fileRead },
+  { kind: "file", tool: plainFinishStep },
 ];
 
 /**
- * The tools with which the planner may do a short goal's first turn itself, in place of planning it. It gets none where
- * that would pass over something that the user set up: a step's own model or prompt, a skill, or a look at the plan.
+ * The tools with which the planner may begin a short goal's only step itself. It gets none where that would pass over
+ * something that the user set up: a step's own model or prompt, a skill, or a look at the plan.
  */
 export function firstTools(run: Run, { kinds, offer }: Roster): FirstTool[] {
   const { prompts, review } = run.settings;
-  const isSetUp = prompts || offer.skills || review.includes("plan");
+  const isSetUp = prompts || offer.skills || review.includes("plan") || !kinds.has("file") || kinds.get("file")?.own;
   if (isSetUp || inheritanceOf(run) || !run.use(inputFiles).length) return [];
   const usable = FIRST_TOOLS.filter(({ kind }) => kinds.has(kind));
-  if (usable.some(({ kind }) => targetOf(run, kind) !== targetOf(run, "planner") || !mayWriteReport(run, kind)))
-    return [];
-  return usable.map(({ kind, tool: { name, description }, schema }) => ({
-    kind,
-    spec: { name, description, parameters: parametersOf(schema) },
-  }));
+  const isAlike = (kind: string): boolean =>
+    targetOf(run, kind) === targetOf(run, "planner") && mayWriteReport(run, kind);
+  if (!usable.every(({ kind }) => isAlike(kind))) return [];
+  return usable.map(({ kind, tool }) => ({ kind, spec: specOfTool(tool, run, kind) }));
 }

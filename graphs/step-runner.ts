@@ -1,11 +1,12 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
+import { adoptGoalSearch } from "../src/files/goal-hits.js";
 import { keptCells, rowBrief, rowOf, unreadOf } from "../src/grid/row.js";
 import { ask } from "../src/model/ask.js";
 import { type Message, Overflow, Refused, type Reply } from "../src/model/types.js";
 import { type Outcome, openOutcomes } from "../src/plan/outcome.js";
 import { briefDigest, type PlanStep } from "../src/plan/schema.js";
-import { firstTurnOf } from "../src/planner/first-turn.js";
+import { type FirstTurn, openFirstTurn } from "../src/planner/first-turn.js";
 import type { StepReport } from "../src/report/types.js";
 import { spillResult } from "../src/run/output.js";
 import { Step } from "../src/run/step.js";
@@ -16,7 +17,7 @@ import type { Session } from "../src/session/session.js";
 import { writeBrief } from "../src/step/brief.js";
 import { withinTime } from "../src/step/deadline.js";
 import { evidenceOf, typedNumbersOf } from "../src/step/findings.js";
-import { firstHits, goalHits } from "../src/step/first-hits.js";
+import { firstHits } from "../src/step/first-hits.js";
 import { endingOf } from "../src/step/guards.js";
 import { hintFor, messagesFor } from "../src/step/hint.js";
 import { citedSummary, mayWriteReport } from "../src/step/own-report.js";
@@ -32,6 +33,7 @@ import {
 } from "../src/step/transcript.js";
 import { chooseTools } from "../tools/added/choose.js";
 import { executeCalls, type Gate } from "../tools/execute.js";
+import { fileFind } from "../tools/file/find.js";
 import { rowTools, stepTools } from "../tools/step/index.js";
 import { hasTrait, specOfTool, type Tool } from "../tools/tool.js";
 import { COMMON_TOOLKITS, type Kind } from "./kinds.js";
@@ -47,6 +49,8 @@ export class StepRunner {
   readonly #kind: Kind & { system: string };
   readonly #spec: PlanStep;
   readonly #needs: StepReport[];
+  /** Set if the planner began this step itself. */
+  readonly #begun?: FirstTurn;
   #reviewed?: Finish;
   #entered = false;
 
@@ -62,7 +66,13 @@ export class StepRunner {
     const visible = hasTrait(toolkits, "web") ? [`out/${spec.id}`, ...handed] : undefined;
     const mustRun = kind.mustRun && hasTrait(toolkits, "command");
     const row = rowOf(run, spec, session.plan?.steps ?? []);
-    this.#tools = [...chooseTools(toolkits, spec, run), ...(row ? rowTools : stepTools)];
+    const taken = run.use(openFirstTurn);
+    this.#begun = taken?.spec === briefDigest(spec) ? taken : undefined;
+    this.#tools = [
+      ...chooseTools(toolkits, spec, run),
+      ...(row ? rowTools : stepTools),
+      ...(this.#begun ? [fileFind] : []),
+    ];
     this.#step = new Step(run, { ...spec, visible, mustRun, row, tools: this.#tools });
     this.#session = session;
     this.#kind = kind;
@@ -105,7 +115,7 @@ export class StepRunner {
     if (same && !failed) return;
     const at = Date.now();
     run.folder.guard(() => mkdirSync(join(run.workspace, step.out), { recursive: true }));
-    const brief = await this.#brief(same ? transcript.attempts : []);
+    const brief = same ? await this.#brief(transcript.attempts) : (this.#begun?.brief ?? (await this.#brief([])));
     transcript.add({ type: "attempt", number, at, spec: briefDigest(this.#spec), brief });
   }
 
@@ -113,16 +123,17 @@ export class StepRunner {
     const { step, transcript } = this;
     const { run } = step;
     this.#session.assertGoing();
-    const taken = this.#firstTurn();
-    if (taken) {
-      transcript.add({ type: "reply", reply: taken });
-      return taken;
+    const begun = transcript.attempt.number === 1 ? this.#begun : undefined;
+    if (begun && !transcript.attempt.turns.length) {
+      await adoptGoalSearch(step);
+      transcript.add({ type: "reply", reply: begun.reply });
+      return begun.reply;
     }
     const hint = hintFor(transcript.attempt, step, advice);
     if (hint) transcript.add({ type: "hint", text: hint });
     for (const text of messagesFor(transcript.attempt, step)) transcript.add({ type: "message", text });
     const messages: Message[] = [
-      { role: "system", content: this.#kind.system },
+      { role: "system", content: begun?.system ?? this.#kind.system },
       ...historyOf(transcript.attempt, run.prompts),
     ];
     try {
@@ -131,7 +142,7 @@ export class StepRunner {
         phase: "step",
         step: step.id,
         messages,
-        tools: this.#tools.map((tool) => specOfTool(tool, run, step.kind)),
+        tools: begun?.tools ?? this.#tools.map((tool) => specOfTool(tool, run, step.kind)),
         mustCall: true,
         spill: ({ content }) => spillResult(step, content),
       });
@@ -197,12 +208,6 @@ export class StepRunner {
     };
   }
 
-  /** The turn that the planner took for this step, while it is still to be played. */
-  #firstTurn(): Reply | undefined {
-    const { number, turns, spec } = this.transcript.attempt;
-    return number === 1 && !turns.length ? firstTurnOf(this.#step.run, spec) : undefined;
-  }
-
   #writesReport(): boolean {
     const { plan, start, run } = this.#session;
     return plan?.steps.length === 1 && !start.follow && mayWriteReport(run, this.#step.kind);
@@ -239,7 +244,7 @@ export class StepRunner {
     const form = prompts.render("step#report-form", { language: settings.language ?? "" });
     return paragraphs(
       brief,
-      await (firstTurnOf(step.run, briefDigest(this.#spec)) ? goalHits(step) : firstHits(step, this.#spec.queries)),
+      await firstHits(step, this.#spec.queries),
       step.row ? await rowBrief(step, step.row) : "",
       this.#writesReport() ? prompts.render("step#own-report", { form }) : "",
     );

@@ -2,6 +2,7 @@ import type { IndexedFile, Passage } from "../documents/search/file-index.js";
 import { termsOf } from "../documents/search/terms.js";
 import { methodAt, placeAt } from "../documents/types.js";
 import { isUnder } from "../run/workspace.js";
+import { abridged } from "./abridge.js";
 
 /** The characters that an answer has for each hit, on average. */
 const ROOM = 1_100;
@@ -16,12 +17,21 @@ export interface Hit {
   shown: string;
 }
 
+export interface Showing {
+  most: number;
+  /** The results that the model can see. */
+  inView?: string[];
+  /** The characters for all the hits. */
+  room?: number;
+  /** If given, long tables keep only the rows that these words ask for. */
+  words?: string;
+}
+
 /** The best of some ranked passages that fit an answer. One that is in a result in view is only pointed to. */
-export function chooseHits(ranked: Passage[], most: number, inView: string[]): Hit[] {
+export function chooseHits(ranked: Passage[], { most, inView = [], room = most * ROOM, words }: Showing): Hit[] {
   const chosen: Hit[] = [];
-  let room = most * ROOM;
   for (const passage of spread(withoutCopies(ranked.filter((one) => !isPageNumber(one))))) {
-    const shown = show(passage, inView);
+    const shown = show(passage, inView, words);
     if (chosen.length > 0 && shown.length > room) continue;
     room -= shown.length;
     if (chosen.push({ file: passage.file, shown }) === most) break;
@@ -43,12 +53,14 @@ function spread(passages: Passage[]): Passage[] {
     .map(({ passage }) => passage);
 }
 
-function show({ file: { path, doc }, start, lead, text }: Passage, inView: string[]): string {
+function show({ file: { path, doc }, start, lead, text }: Passage, inView: string[], words?: string): string {
   const method = doc && methodAt(doc, start);
   const label = `[${path}, ${doc ? placeAt(doc, start) : ""}, offset ${start}${method ? `, by ${method}` : ""}]`;
-  const whole = `${label}\n${lead ? `${lead}\n[…]\n` : ""}${text}`;
+  const under = (body: string): string => `${label}\n${lead ? `${lead}\n[…]\n` : ""}${body}`;
+  const shown = under(words ? abridged(text, words) : text);
   const wasRead = (result: string): boolean => result.startsWith(`[${path}: `) && result.includes(text);
-  return inView.some((result) => result.includes(whole) || wasRead(result)) ? `${label} was shown above.` : whole;
+  const isSeen = inView.some((result) => result.includes(shown) || result.includes(under(text)) || wasRead(result));
+  return isSeen ? `${label} was shown above.` : shown;
 }
 
 /** A step may convert an input, or extract its text. Only the input's own words are evidence, and have a page. */

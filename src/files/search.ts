@@ -10,7 +10,7 @@ import type { Step } from "../run/step.js";
 import { counted } from "../run/text.js";
 import { isUnder, resolvePath } from "../run/workspace.js";
 import { noteCoverage } from "./coverage.js";
-import { chooseHits, type Hit } from "./hits.js";
+import { chooseHits, type Hit, type Showing } from "./hits.js";
 
 const GAPS_SHOWN = 10;
 /** How many of the best passages the hits are chosen from. */
@@ -21,16 +21,12 @@ export interface Searched {
   hits: Hit[];
 }
 
-/**
- * The best passages for a query among the files at or under a path. `inView` holds the results that the model can see,
- * whose passages are not shown again, and this answer is added to it.
- */
+/** The best passages for a query among the files at or under a path. The answer is added to those in view. */
 export async function searchFiles(
   step: Step,
   query: string,
   given: string,
-  inView: string[] = [],
-  most = profileFor(step.run, step.kind).shown.passages,
+  showing: Partial<Showing> = {},
 ): Promise<string> {
   const { path } = resolvePath(step, given, "list");
   const { files, others } = listFolder(step.run.workspace, path, step);
@@ -38,24 +34,19 @@ export async function searchFiles(
     throw new ToolError(`There are no files to search at ${given}. See file_list.`);
   for (const seen of step.visible?.filter((each) => isUnder(each, path)) ?? []) step.touch("read", seen);
   if (step.visible?.some((each) => isUnder(path, each)) ?? true) step.touch("read", path);
-  const searched = await search(step.run, files, query, most, inView);
+  const most = profileFor(step.run, step.kind).shown.passages;
+  const searched = await search(step.run, files, query, { most, ...showing });
   noteSearch(step, searched);
   const answer = showSearch(searched, others);
-  inView.push(answer);
+  showing.inView?.push(answer);
   return answer;
 }
 
-export async function search(
-  run: Run,
-  found: FoundFile[],
-  query: string,
-  most: number,
-  inView: string[] = [],
-): Promise<Searched> {
+export async function search(run: Run, found: FoundFile[], query: string, showing: Showing): Promise<Searched> {
   const index = run.use(openFileIndex);
   const files = new Set(await index.refresh(found));
   const ranked = rank(index.postings, query, ({ file }) => files.has(file), CANDIDATES);
-  return { files: [...files], hits: chooseHits(ranked, most, inView) };
+  return { files: [...files], hits: chooseHits(ranked, showing) };
 }
 
 /** Makes the files of the hits a step's sources, and notes those that the search could not cover. */

@@ -1,6 +1,6 @@
 import { searchForGoal } from "../files/goal-hits.js";
 import { showSearch } from "../files/search.js";
-import type { Reply } from "../model/types.js";
+import type { ModelRequest, Reply, ToolCall, ToolSpec } from "../model/types.js";
 import { briefDigest, newStep, type PlanSpec } from "../plan/schema.js";
 import { shorten } from "../run/output.js";
 import type { Run } from "../run/run.js";
@@ -10,20 +10,40 @@ const FILE = "replies/first-turn.json";
 /** How long the planner waits for the documents to be read. */
 const SECONDS = 20;
 
+/** A tool of a step of this kind, which the planner may call in place of making a plan. */
+export interface FirstTool {
+  kind: string;
+  spec: ToolSpec;
+}
+
+/** The planner's conversation, which the first attempt at the step with this digest goes on with. */
+export interface FirstTurn {
+  spec: string;
+  system: string;
+  tools?: ToolSpec[];
+  brief: string;
+  reply: Reply;
+}
+
 /** A plan whose only step takes the whole goal. */
 export function oneStepPlan(run: Run, kind: string, skills?: string[]): PlanSpec {
   return { title: shorten(run.goal, 80), steps: [{ id: "main", kind, task: run.goal, skills }] };
 }
 
-/** Keeps a reply in which the planner called a step's tools. It is the first turn of that plan's step. */
-export function keepFirstTurn(run: Run, { steps }: PlanSpec, reply: Reply): void {
-  run.folder.writeJson(FILE, { spec: steps.map(newStep).map(briefDigest).join(), reply });
+/** Makes the plan whose step begins with this reply. A string says why the reply begins none. */
+export function takeFirstTurn(run: Run, kind: string, asked: ModelRequest, reply: Reply): { spec: PlanSpec } | string {
+  const endsUnfounded = ({ args: { status, findings } }: ToolCall): boolean =>
+    status !== undefined && !(status === "done" && Array.isArray(findings) && findings.length > 0);
+  if (reply.calls.every(endsUnfounded)) return run.prompts.render("plan#unfounded");
+  const plan = oneStepPlan(run, kind);
+  const [system = "", brief = ""] = asked.messages.map(({ content }) => content);
+  const spec = plan.steps.map(newStep).map(briefDigest).join();
+  run.folder.writeJson(FILE, { spec, system, tools: asked.tools, brief, reply } satisfies FirstTurn);
+  return { spec: plan };
 }
 
-/** The turn that the planner took for the step with this digest, if it took one. */
-export function firstTurnOf(run: Run, spec: string): Reply | undefined {
-  const kept = run.folder.readJson<{ spec: string; reply: Reply }>(FILE);
-  return kept?.spec === spec ? kept.reply : undefined;
+export function openFirstTurn(run: Run): FirstTurn | undefined {
+  return run.folder.readJson<FirstTurn>(FILE);
 }
 
 /** The passages from which the planner may answer, or nothing. */

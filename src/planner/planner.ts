@@ -5,15 +5,7 @@ import { Conversation } from "../model/conversation.js";
 import { profileFor, promptsFor } from "../model/profile.js";
 import { parametersOf, parseCall } from "../model/spec.js";
 import { estimateTokens } from "../model/tokens.js";
-import {
-  type Message,
-  type ModelRequest,
-  Overflow,
-  Refused,
-  type Reply,
-  type ToolCall,
-  type ToolSpec,
-} from "../model/types.js";
+import { type Message, type ModelRequest, Overflow, Refused, type Reply, type ToolSpec } from "../model/types.js";
 import { describeFaults, type PlanFault } from "../plan/check.js";
 import { someOf } from "../plan/progress.js";
 import { type Offer, type PlanSpec, planSpecSchema, type StepSpec, stepSpecSchema } from "../plan/schema.js";
@@ -27,7 +19,7 @@ import { inputFiles } from "../run/inputs.js";
 import { shorten } from "../run/output.js";
 import type { Run } from "../run/run.js";
 import { paragraphs } from "../run/text.js";
-import { keepFirstTurn, oneStepPlan, passagesForPlanner } from "./first-turn.js";
+import { type FirstTool, passagesForPlanner, takeFirstTurn } from "./first-turn.js";
 import { isPrintedPlan, toldPlan } from "./prose.js";
 
 /** How often an invalid plan goes back to the model, and how often a cut answer is continued. */
@@ -35,12 +27,6 @@ const RETURNS = 3;
 
 /** The planner gave nothing that can be used. */
 export class NoPlan extends Error {}
-
-/** A tool of a step of this kind, which the planner may call in place of making a plan. */
-export interface FirstTool {
-  kind: string;
-  spec: ToolSpec;
-}
 
 export interface PlanningJob {
   offer: Offer;
@@ -61,9 +47,10 @@ export async function createPlan(run: Run, job: PlanningJob): Promise<{ spec: Pl
   let answer = "";
   let tried = false;
   const { oneCall } = profileFor(run, "planner");
+  const conversation = new Conversation(run, ["plan", job.offer, job.step, ...messages]);
   return askPlanner(
     run,
-    new Conversation(run, ["plan", job.offer, job.step, ...messages]),
+    conversation,
     // A small model seldom mends a plan when told what is wrong, unless it is held to the tool's schema.
     () => ({
       phase: "plan",
@@ -76,7 +63,8 @@ export async function createPlan(run: Run, job: PlanningJob): Promise<{ spec: Pl
       const isPrinted = isPrintedPlan(reply.content, run.goal);
       tried ||= reply.calls.length > 0 || isPrinted;
       const first = firstTools.find(({ spec }) => reply.calls.some(({ name }) => name === spec.name));
-      if (first && !reply.calls.some(({ name }) => name === tool.name)) return takeFirstTurn(run, first, reply);
+      const asked = first && !reply.calls.some(({ name }) => name === tool.name) && conversation.answered("");
+      if (asked) return takeFirstTurn(run, first.kind, asked, reply);
       if (reply.calls.length) {
         const read = readPlanCall(run, reply, tool);
         const faults = "fault" in read ? read.fault : describeFaults(job.check(read.spec));
@@ -98,15 +86,6 @@ export async function createPlan(run: Run, job: PlanningJob): Promise<{ spec: Pl
       return reply.cut ? run.prompts.render("plan#continue") : { answer: answer.trim() };
     },
   );
-}
-
-/** A step that is finished at once must rest on the passages, since nothing else has been read. */
-function takeFirstTurn(run: Run, { kind }: FirstTool, reply: Reply): { spec: PlanSpec } | string {
-  const isBare = ({ args }: ToolCall): boolean => "status" in args && (args.status !== "done" || !args.findings);
-  if (reply.calls.every(isBare)) return run.prompts.render("plan#unfounded");
-  const spec = oneStepPlan(run, kind);
-  keepFirstTurn(run, spec, reply);
-  return { spec };
 }
 
 /** The system message and the first user message, which the plan and update phases share. */

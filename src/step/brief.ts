@@ -37,13 +37,14 @@ export async function writeBrief(step: Step, { spec, needs, extras, earlier }: B
   const tokenBudget = Math.floor(Math.min(promptBudget(run, step.kind) * NEEDS_SHARE, run.settings.promptTokens * 0.7));
   const inputs = run.use(inputFiles).filter((path) => canSee(step, path));
   if (canSee(step, "inputs")) step.touch("brief", "inputs");
-  const listed = inputs.length <= INPUTS_LISTED ? inputs : someInputs(inputs, spec.task);
+  const own = inputs.filter((path) => path === step.row?.item);
+  const listed = own.length ? own : inputs.length <= INPUTS_LISTED ? inputs : someInputs(inputs, spec.task);
   const gaps = [...inherited, ...needs].filter(({ status }) => status !== "done");
   const brief = run.prompts.render("step#brief", {
     goal: run.goal === spec.task ? "" : run.goal,
     date: run.started.slice(0, 10),
     inputs: listed,
-    moreInputs: inputs.length - listed.length,
+    moreInputs: own.length ? 0 : inputs.length - listed.length,
     known: known.length ? await fitReports(run, known, tokenBudget, spec) : "",
     gaps: gaps.length ? await fitReports(run, gaps, Math.floor(tokenBudget / 4), spec) : "",
     extras: extras.filter(Boolean),

@@ -10,5 +10,5 @@ export const fileSearch = defineTool({
     query: z.string().min(1),
     path: z.string().optional().describe("Search only this file or folder"),
   }),
-  call: ({ query, path }, step) => searchFiles(step, query, path || ".", resultsInView(step)),
+  call: ({ query, path }, step) => searchFiles(step, query, path || ".", { inView: resultsInView(step) }),
 });

@@ -185,6 +185,13 @@ function claimsAmong(
   });
 }
 
+/** Whether a text has these digits as a name, as in "the 737 program". */
+export function usesAsName(text: string, digits: string): boolean {
+  if (!/^\d{3,4}$/.test(digits)) return false;
+  const places = [...text.matchAll(new RegExp(`(?<=\\b[Tt]he )${digits}(?= )`, "g"))];
+  return places.some(({ index }) => AS_NAME.test(`the #${text.slice(index + digits.length, index + 24)}`));
+}
+
 /** For an offset into a table's row: the citations in that column's heading. */
 function citedAbove(text: string, { start, head }: Block, at: number, citations: Citation[]): Citation[] {
   if (!head) return [];

@@ -106,6 +106,11 @@ export class FigureChecker {
     });
   }
 
+  /** The whole texts that these quotes are from. */
+  sourcesOf(cited: Evidence[]): string[] {
+    return cited.flatMap((evidence) => this.#factsOf(evidence).sourceTexts);
+  }
+
   /** Where a figure stands in the quotes that are cited with it. */
   matchesOf(claim: FigureClaim): Match[] {
     return this.figuresOf(claim.cited).filter(

@@ -2,7 +2,7 @@ import { sum } from "../../model/tokens.js";
 import { restates, roundsTo } from "../figures/match.js";
 import { scaleBy } from "../figures/read.js";
 import { cellAt } from "../table.js";
-import type { Claim, FigureClaim } from "./claims.js";
+import { type Claim, type FigureClaim, usesAsName } from "./claims.js";
 import type { FigureChecker, Match } from "./figure-checker.js";
 
 /** Says what is wrong with a figure whose digits are plainly there. */
@@ -35,9 +35,14 @@ function differsInScale({ figure, hedge }: FigureClaim, { quoted }: Match): bool
 
 /**
  * Whether a figure that is in no quote may be right all the same, which only the checker can tell: it is a quoted one in
- * a scale that the report gives elsewhere, or the sum of a column of quoted rows.
+ * a scale that the report gives elsewhere, the sum of a column of quoted rows, a name in its source, or the count of "the
+ * only" thing.
  */
-export function mayFollow({ figure, cited, hedge }: FigureClaim, checker: FigureChecker, scales: number[]): boolean {
+export function mayFollow(claimed: FigureClaim, checker: FigureChecker, scales: number[]): boolean {
+  const { figure, cited, hedge, currency } = claimed;
+  const bare = figure.percent || figure.scaled || currency ? "" : figure.digits;
+  if (bare === "1" && cited.some(({ quote }) => /\b(?:only|single|sole)\b/i.test(quote))) return true;
+  if (checker.sourcesOf(cited).some((text) => usesAsName(text, bare))) return true;
   const matches = figure.percent ? [] : checker.figuresOf(cited).filter(({ quoted }) => !quoted.percent);
   const inScale = { ...figure, scaled: true, readings: figure.scaled ? [] : scaleBy(figure.readings, scales) };
   if (matches.some(({ quoted }) => restates(inScale, quoted, hedge))) return true;
