@@ -1,3 +1,4 @@
+import PQueue from "p-queue";
 import type { StoredRun } from "../../../graphs/runs.js";
 import type { Answerer, OpenQuestion } from "../../../src/run/questions.js";
 import { counted } from "../../../src/run/text.js";
@@ -15,8 +16,7 @@ const REORDERING = /[\u202a-\u202e\u2066-\u2069]/g;
 
 /** Puts questions to the terminal, one after another, while the run goes on. */
 export function terminalAnswerer(progress: Progress, run: () => StoredRun): Answerer {
-  const waiting = new Set<OpenQuestion>();
-  let turn: Promise<unknown> = Promise.resolve();
+  const queue = new PQueue({ concurrency: 1 });
 
   async function ask(question: OpenQuestion, signal: AbortSignal, since: number): Promise<string | undefined> {
     const { id, about, step, text } = question;
@@ -25,7 +25,7 @@ export function terminalAnswerer(progress: Progress, run: () => StoredRun): Answ
     const { askTimeout } = run().request().settings;
     const left = about === "task" && typeof askTimeout === "number" && askTimeout - (Date.now() - since) / 1000;
     const notes = [
-      waiting.size > 1 && `${counted(waiting.size - 1, "more question")} to come`,
+      queue.size > 0 && `${counted(queue.size, "more question")} to come`,
       left && `it goes on by itself in ${Math.ceil(left)}s`,
     ].filter(Boolean);
     const heading = { plan: "The plan", step: `Step ${step}`, command: `Step ${step}`, task: `Step ${step} asks` }[
@@ -42,11 +42,9 @@ export function terminalAnswerer(progress: Progress, run: () => StoredRun): Answ
 
   return (question, signal) => {
     const since = Date.now();
-    waiting.add(question);
-    const answer = turn
-      .then(() => (signal.aborted ? undefined : progress.suspendDuring(() => ask(question, signal, since))))
-      .finally(() => waiting.delete(question));
-    turn = answer.catch(() => undefined);
-    return answer;
+    return queue.add(
+      async () => (signal.aborted ? undefined : progress.suspendDuring(() => ask(question, signal, since))),
+      { throwOnTimeout: true },
+    );
   };
 }
