@@ -53,29 +53,33 @@ function addControlTools(server: McpServer, runs: Runs, roots: string[]): void {
       return reply(progressOf(runs, id));
     },
   );
-  server.registerTool(
+
+  /** Adds a tool that acts on a run, and replies with its progress. */
+  function add<Input extends { id: string }>(
+    name: string,
+    description: string,
+    inputSchema: z.ZodType<Input>,
+    act: (input: Input) => unknown,
+  ): void {
+    server.registerTool(name, { ...control, description, inputSchema }, async (input) => {
+      await act(input);
+      return reply(progressOf(runs, input.id));
+    });
+  }
+
+  add(
     "answer_questions",
-    {
-      ...control,
-      description:
-        "Answers a run's open questions, and has it go on. To a review, `approve` accepts; other text is feedback.",
-      inputSchema: z.strictObject({
-        id,
-        answers: z.array(z.object({ question: z.string().describe("Its id"), text: z.string() })).min(1),
-      }),
-    },
-    async ({ id, answers }) => {
-      await resume(runs, id, Object.fromEntries(answers.map(({ question, text }) => [question, text])));
-      return reply(progressOf(runs, id));
-    },
+    "Answers a run's open questions, and has it go on. To a review, `approve` accepts; other text is feedback.",
+    z.strictObject({
+      id,
+      answers: z.array(z.object({ question: z.string().describe("Its id"), text: z.string() })).min(1),
+    }),
+    ({ id, answers }) => resume(runs, id, Object.fromEntries(answers.map(({ question, text }) => [question, text]))),
   );
-  server.registerTool(
+  add(
     "tell_run",
-    {
-      ...control,
-      description: "Gives a message to a run that is under way or paused. Its steps, planner and writer hear it.",
-      inputSchema: z.strictObject({ id, text: z.string() }),
-    },
+    "Gives a message to a run that is under way or paused. Its steps, planner and writer hear it.",
+    z.strictObject({ id, text: z.string() }),
     ({ id, text }) => {
       try {
         runs.tell(id, text);
@@ -83,23 +87,11 @@ function addControlTools(server: McpServer, runs: Runs, roots: string[]): void {
         if (!(error instanceof RunEnded)) throw error;
         throw new UsageError(`Run ${id} has ended. To ask for more, call start_run with follow.`);
       }
-      return reply(progressOf(runs, id));
     },
   );
-  server.registerTool(
-    "cancel_run",
-    { ...control, description: "Stops a run. Its finished work is kept.", inputSchema: z.strictObject({ id }) },
-    ({ id }) => cancel(runs, id).then(() => reply(progressOf(runs, id))),
-  );
-  server.registerTool(
-    "resume_run",
-    {
-      ...control,
-      description: "Has a paused run go on. No finished work is repeated.",
-      inputSchema: z.strictObject({ id }),
-    },
-    ({ id }) => resume(runs, id).then(() => reply(progressOf(runs, id))),
-  );
+  const onlyId = z.strictObject({ id });
+  add("cancel_run", "Stops a run. Its finished work is kept.", onlyId, ({ id }) => cancel(runs, id));
+  add("resume_run", "Has a paused run go on. No finished work is repeated.", onlyId, ({ id }) => resume(runs, id));
 }
 
 function addReadTools(server: McpServer, runs: Runs): void {
