@@ -18,11 +18,18 @@ import { type Api, get, runParams, type Service } from "./route.js";
 
 export function readRoutes(api: Api, { queries, runs, limits, options }: Service): void {
   const params = runParams;
-  const withReport = (id: string): StoredRun => {
-    const run = queries.find(id);
-    if (run.result().report) return run;
-    throw new HttpError(409, `Run ${id} has no report yet.`);
-  };
+
+  /** Adds a route that answers with a run, or with the part of it that lies at `path`. */
+  function addPart<Part extends object>(
+    path: string,
+    operationId: string,
+    summary: string,
+    schema: z.ZodType<Part>,
+    read: (run: StoredRun) => Part | Promise<Part>,
+  ): void {
+    api.openAPIRegistry.registerPath(get(`/runs/{id}${path}`, operationId, summary, { params }, schema));
+    api.get(`/runs/:id${path}`, async (context) => context.json(await read(queries.find(context.req.param("id")))));
+  }
 
   api.openapi(get("/config", "getConfig", "What a request may set, and its limits", {}, configSchema), (context) => {
     const { settings } = runs;
@@ -38,32 +45,14 @@ export function readRoutes(api: Api, { queries, runs, limits, options }: Service
     return context.json(queries.list(limit, cursor, search), 200);
   });
 
-  api.openapi(get("/runs/{id}", "getRun", "A run's result so far", { params }, resultSchema), (context) =>
-    context.json(queries.find(context.req.valid("param").id).result(), 200),
-  );
-
-  api.openapi(
-    get("/runs/{id}/summary", "getSummary", "A run as it is listed", { params }, listedRunSchema),
-    (context) => context.json(queries.summary(context.req.valid("param").id), 200),
-  );
-
-  api.openapi(
-    get("/runs/{id}/questions", "getQuestions", "The open questions", { params }, z.array(openQuestionSchema)),
-    (context) => context.json(queries.find(context.req.valid("param").id).questions().open, 200),
-  );
-
-  api.openapi(get("/runs/{id}/report", "getReport", "The report in parts", { params }, reportSchema), async (context) =>
-    context.json(await withReport(context.req.valid("param").id).report(), 200),
-  );
-
-  api.openapi(
-    get("/runs/{id}/verification", "verifyRun", "Every check, made again", { params }, verificationSchema),
-    async (context) => context.json(await queries.find(context.req.valid("param").id).verify(), 200),
-  );
-
-  api.openapi(
-    get("/runs/{id}/changes", "getChanges", "How a follow-up's report differs", { params }, changesSchema),
-    (context) => context.json(withReport(context.req.valid("param").id).changes(), 200),
+  const questionsSchema = z.array(openQuestionSchema);
+  addPart("", "getRun", "A run's result so far", resultSchema, (run) => run.result());
+  addPart("/summary", "getSummary", "A run as it is listed", listedRunSchema, (run) => queries.summary(run.id));
+  addPart("/questions", "getQuestions", "The open questions", questionsSchema, (run) => run.questions().open);
+  addPart("/report", "getReport", "The report in parts", reportSchema, (run) => withReport(run).report());
+  addPart("/verification", "verifyRun", "Every check, made again", verificationSchema, (run) => run.verify());
+  addPart("/changes", "getChanges", "How a follow-up's report differs", changesSchema, (run) =>
+    withReport(run).changes(),
   );
 
   const ofStep = { params: params.extend({ step: z.string() }) };
@@ -90,4 +79,9 @@ export function readRoutes(api: Api, { queries, runs, limits, options }: Service
       return context.json(passage, 200);
     },
   );
+}
+
+function withReport(run: StoredRun): StoredRun {
+  if (run.result().report) return run;
+  throw new HttpError(409, `Run ${run.id} has no report yet.`);
 }
