@@ -10,11 +10,10 @@ import {
 import type { Nodes, Root } from "mdast";
 import { definitionsOf, isWebLink, nodesOf, urlOf } from "../../markdown/parse.js";
 import { equationOf } from "./docx-math.js";
+import { PAPER_WIDTH } from "./fit-table.js";
 import { type FindImage, readImage } from "./images.js";
 import { isRightToLeft, splitAtCitations } from "./marks.js";
 
-/** A4 less its margins, in points. */
-const TEXT_WIDTH = 481;
 /** In pixels. */
 const TALLEST_IMAGE = 420;
 const EMPHASES = { strong: { bold: true }, emphasis: { italics: true }, delete: { strike: true } };
@@ -34,7 +33,7 @@ export interface DocxContext {
 }
 
 /** Word needs each picture's size and reads few formats, so all become PNG. One that cannot be read is left out. */
-export async function docxContextOf(tree: Root, findImage?: FindImage, width = TEXT_WIDTH): Promise<DocxContext> {
+export async function docxContextOf(tree: Root, findImage?: FindImage, width = PAPER_WIDTH): Promise<DocxContext> {
   const context: DocxContext = { definitions: definitionsOf(tree), images: new Map(), width, numbering: [] };
   for (const node of nodesOf(tree).filter((node) => node.type === "image" || node.type === "imageReference")) {
     const url = urlOf(node, context.definitions);

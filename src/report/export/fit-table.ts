@@ -4,6 +4,8 @@ import { sum } from "../../model/tokens.js";
 
 /** A number with its sign, its currency and its groups of digits. A date is one too. */
 export const NUMBER = /[(]?[-−+]?\p{Sc}?\(?\d(?:[.,'’/:-]?\d|\s\d{3}(?!\d)){0,30}%?\)?/gu;
+/** A4 less its margins, in points. */
+export const PAPER_WIDTH = 481;
 /** In points: the sizes of type that are tried, and the padding on each side of a cell. */
 const SIZES = [9.5, 8.5, 7.5];
 export const PADDING = 4;

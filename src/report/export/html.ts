@@ -1,15 +1,13 @@
 import type { Nodes, Parents, Root, Table } from "mdast";
 import { isEnglish } from "../../evidence/figures/read.js";
 import { definitionsOf, isWebLink, textOf, urlOf } from "../../markdown/parse.js";
-import { fitTable, NUMBER } from "./fit-table.js";
+import { fitTable, NUMBER, PAPER_WIDTH } from "./fit-table.js";
 import { dataUrl, type FindImage, readImage } from "./images.js";
 import { isRightToLeft } from "./marks.js";
 import type { Typeset } from "./math.js";
 import { STYLE } from "./style.js";
 
 const POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'";
-/** A4 less its margins, in points. */
-const PAPER_WIDTH = 481;
 const TAGS = { blockquote: "blockquote", strong: "strong", emphasis: "em", delete: "del" };
 
 interface HtmlOptions {
