@@ -1,7 +1,7 @@
 import { useQueryClient } from "@tanstack/react-query";
 import { useEffect, useReducer, useState } from "react";
 import type { RunResult } from "../../../src/run/result.js";
-import { eventsOf } from "../api/events.js";
+import { eventsOf } from "../api/client.js";
 import { useVisible } from "../ui/hooks.js";
 import { Progress } from "./progress.js";
 
