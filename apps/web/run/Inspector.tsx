@@ -1,6 +1,6 @@
 import { X } from "lucide-react";
-import { type ReactNode, useEffect, useRef } from "react";
-import { Dialog, Modal, ModalOverlay } from "react-aria-components";
+import { type ComponentProps, type ReactNode, useEffect, useRef } from "react";
+import { Dialog, Modal } from "react-aria-components";
 import { EvidencePanel } from "../report/EvidencePanel.js";
 import { MarkPanel } from "../report/MarkPanel.js";
 import { useNarrow } from "../ui/hooks.js";
@@ -37,30 +37,21 @@ export function Inspector(): ReactNode {
   );
   if (!narrow)
     return (
-      <SidePanel title={title} subject={subject} onClose={close}>
+      <SidePanel aria-label={title} subject={subject} onKeyDown={({ key }) => key === "Escape" && close()}>
         {content}
       </SidePanel>
     );
   return (
-    <ModalOverlay className="overlay bottom" isOpen isDismissable onOpenChange={close}>
-      <Modal>
-        <Dialog className="inspector" aria-label={title}>
-          {content}
-        </Dialog>
-      </Modal>
-    </ModalOverlay>
+    <Modal isOpen isDismissable onOpenChange={close}>
+      <Dialog className="inspector" aria-label={title}>
+        {content}
+      </Dialog>
+    </Modal>
   );
 }
 
-interface SidePanelProps {
-  title: string;
-  subject?: string;
-  onClose(): void;
-  children: ReactNode;
-}
-
 /** Takes the focus, and gives it back to the link that last opened it. */
-function SidePanel({ title, subject, onClose, children }: SidePanelProps): ReactNode {
+function SidePanel({ subject, ...props }: ComponentProps<"aside"> & { subject: string }): ReactNode {
   const panel = useRef<HTMLElement>(null);
   const opener = useRef<HTMLElement>(null);
   useEffect(() => {
@@ -69,15 +60,5 @@ function SidePanel({ title, subject, onClose, children }: SidePanelProps): React
     if (subject) panel.current?.focus();
   }, [subject]);
   useEffect(() => () => opener.current?.focus({ preventScroll: true }), []);
-  return (
-    <aside
-      className="inspector"
-      aria-label={title}
-      ref={panel}
-      tabIndex={-1}
-      onKeyDown={({ key }) => key === "Escape" && onClose()}
-    >
-      {children}
-    </aside>
-  );
+  return <aside className="inspector" ref={panel} tabIndex={-1} {...props} />;
 }

@@ -1,6 +1,6 @@
 import { PanelLeft, Unplug } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { Dialog, Modal, ModalOverlay } from "react-aria-components";
+import { Dialog, Modal } from "react-aria-components";
 import { useRuns } from "../api/queries.js";
 import { useToken } from "../api/token.js";
 import { RunPage } from "../run/RunPage.js";
@@ -40,13 +40,11 @@ function TopBar(): ReactNode {
     <header className="top-bar">
       <IconButton label="Show the runs" Icon={PanelLeft} onPress={() => setOpen(true)} />
       <Brand />
-      <ModalOverlay className="overlay side" isDismissable isOpen={open} onOpenChange={setOpen}>
-        <Modal>
-          <Dialog aria-label="Runs">
-            <Sidebar onLeave={() => setOpen(false)} />
-          </Dialog>
-        </Modal>
-      </ModalOverlay>
+      <Modal isDismissable isOpen={open} onOpenChange={setOpen}>
+        <Dialog aria-label="Runs">
+          <Sidebar onLeave={() => setOpen(false)} />
+        </Dialog>
+      </Modal>
     </header>
   );
 }

@@ -6,7 +6,6 @@ import {
   Dialog,
   Heading,
   Modal,
-  ModalOverlay,
   ToggleButton,
   ToggleButtonGroup,
   Tooltip,
@@ -79,14 +78,12 @@ interface ModalDialogProps {
 
 export function ModalDialog({ title, className = "", onClose, children }: ModalDialogProps): ReactNode {
   return (
-    <ModalOverlay className="overlay" isOpen onOpenChange={onClose}>
-      <Modal className={`sheet ${className}`}>
-        <Dialog>
-          <Heading slot="title">{title}</Heading>
-          {children}
-        </Dialog>
-      </Modal>
-    </ModalOverlay>
+    <Modal className={`sheet ${className}`} isOpen onOpenChange={onClose}>
+      <Dialog>
+        <Heading slot="title">{title}</Heading>
+        {children}
+      </Dialog>
+    </Modal>
   );
 }
 
