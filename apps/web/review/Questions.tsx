@@ -81,7 +81,7 @@ function Card({ question, isEditing, onEdit }: CardProps): ReactNode {
     <section className="notice question" data-state="asking" aria-label={step ? `${title} (${step})` : title}>
       <StatusIcon state="asking" />
       <div>
-        <h2>
+        <h2 className="actions">
           {title}
           {step && (
             <a className="chip" href={linkTo({ step })}>
