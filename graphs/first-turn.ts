@@ -25,11 +25,11 @@ const FIRST_TOOLS = [
  */
 export function firstTools(run: Run, { kinds, offer }: Roster): FirstTool[] {
   const { prompts, review } = run.settings;
-  const isSetUp = prompts || offer.skills || review.includes("plan") || !kinds.has("file") || kinds.get("file")?.own;
+  const isSetUp = prompts || offer.skills || review.includes("plan") || !kinds.has("file");
   if (isSetUp || inheritanceOf(run) || !run.use(inputFiles).length) return [];
   const usable = FIRST_TOOLS.filter(({ kind }) => kinds.has(kind));
   const isAlike = (kind: string): boolean =>
-    targetOf(run, kind) === targetOf(run, "planner") && mayWriteReport(run, kind);
+    !kinds.get(kind)?.own && targetOf(run, kind) === targetOf(run, "planner") && mayWriteReport(run, kind);
   if (!usable.every(({ kind }) => isAlike(kind))) return [];
-  return usable.map(({ kind, tool }) => ({ kind, spec: specOfTool(tool, run, kind) }));
+  return usable.map(({ kind, tool }) => ({ kind, spec: specOfTool(tool, run, kind), ends: tool.steers === "ends" }));
 }

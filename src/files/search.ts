@@ -21,7 +21,7 @@ export interface Searched {
   hits: Hit[];
 }
 
-/** The best passages for a query among the files at or under a path. The answer is added to those in view. */
+/** The best passages for a query among the files at or under a path. */
 export async function searchFiles(
   step: Step,
   query: string,
@@ -37,16 +37,17 @@ export async function searchFiles(
   const most = profileFor(step.run, step.kind).shown.passages;
   const searched = await search(step.run, files, query, { most, ...showing });
   noteSearch(step, searched);
-  const answer = showSearch(searched, others);
-  showing.inView?.push(answer);
-  return answer;
+  return showSearch(searched, others);
 }
 
+/** The hits are added to what is in view, so that a search beside this one does not show them too. */
 export async function search(run: Run, found: FoundFile[], query: string, showing: Showing): Promise<Searched> {
   const index = run.use(openFileIndex);
   const files = new Set(await index.refresh(found));
   const ranked = rank(index.postings, query, ({ file }) => files.has(file), CANDIDATES);
-  return { files: [...files], hits: chooseHits(ranked, showing) };
+  const hits = chooseHits(ranked, showing);
+  showing.inView?.push(...hits.map(({ shown }) => shown));
+  return { files: [...files], hits };
 }
 
 /** Makes the files of the hits a step's sources, and notes those that the search could not cover. */

@@ -14,6 +14,8 @@ const SECONDS = 20;
 export interface FirstTool {
   kind: string;
   spec: ToolSpec;
+  /** It ends the step. */
+  ends: boolean;
 }
 
 /** The planner's conversation, which the first attempt at the step with this digest goes on with. */
@@ -30,12 +32,25 @@ export function oneStepPlan(run: Run, kind: string, skills?: string[]): PlanSpec
   return { title: shorten(run.goal, 80), steps: [{ id: "main", kind, task: run.goal, skills }] };
 }
 
-/** Makes the plan whose step begins with this reply. A string says why the reply begins none. */
-export function takeFirstTurn(run: Run, kind: string, asked: ModelRequest, reply: Reply): { spec: PlanSpec } | string {
-  const endsUnfounded = ({ args: { status, findings } }: ToolCall): boolean =>
-    status !== undefined && !(status === "done" && Array.isArray(findings) && findings.length > 0);
-  if (reply.calls.every(endsUnfounded)) return run.prompts.render("plan#unfounded");
-  const plan = oneStepPlan(run, kind);
+/**
+ * Makes the plan whose step begins with the planner's reply to this request. Undefined unless the reply calls these
+ * tools and no other, and a string if it has to be told why it begins nothing.
+ */
+export function takeFirstTurn(
+  run: Run,
+  tools: FirstTool[],
+  asked: ModelRequest,
+  reply: Reply,
+): { spec: PlanSpec } | string | undefined {
+  const called = tools.filter(({ spec }) => reply.calls.some(({ name }) => name === spec.name));
+  const [first] = called;
+  if (!first || !reply.calls.every(({ name }) => called.some(({ spec }) => spec.name === name))) return undefined;
+  const broken = reply.calls.find(({ fault }) => fault);
+  if (broken) return broken.fault;
+  const isFounded = ({ args }: ToolCall): boolean =>
+    args.status === "done" && Array.isArray(args.findings) && args.findings.length > 0;
+  if (first.ends && !reply.calls.some(isFounded)) return run.prompts.render("plan#unfounded");
+  const plan = oneStepPlan(run, first.kind);
   const [system = "", brief = ""] = asked.messages.map(({ content }) => content);
   const spec = plan.steps.map(newStep).map(briefDigest).join();
   run.folder.writeJson(FILE, { spec, system, tools: asked.tools, brief, reply } satisfies FirstTurn);

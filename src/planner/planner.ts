@@ -62,9 +62,9 @@ export async function createPlan(run: Run, job: PlanningJob): Promise<{ spec: Pl
     (reply) => {
       const isPrinted = isPrintedPlan(reply.content, run.goal);
       tried ||= reply.calls.length > 0 || isPrinted;
-      const first = firstTools.find(({ spec }) => reply.calls.some(({ name }) => name === spec.name));
-      const asked = first && !reply.calls.some(({ name }) => name === tool.name) && conversation.answered("");
-      if (asked) return takeFirstTurn(run, first.kind, asked, reply);
+      const asked = conversation.answered("");
+      const begun = asked && takeFirstTurn(run, firstTools, asked, reply);
+      if (begun) return begun;
       if (reply.calls.length) {
         const read = readPlanCall(run, reply, tool);
         const faults = "fault" in read ? read.fault : describeFaults(job.check(read.spec));
@@ -116,6 +116,7 @@ export async function opening(
       effort: prompts.render(`plan#${run.settings.depth}`),
     }),
     language: run.settings.language ?? "",
+    mayBegin: firstTools.length > 0,
   });
   const firstTurn = firstTools.length
     ? prompts.render("plan#first-turn", {

@@ -115,7 +115,7 @@ async function draftWithin(run: Run, input: DraftInput, share: number): Promise<
   });
   if (input.drafted) {
     run.emit({ type: "report-text", text: input.drafted, restart: true });
-    return repair(run, jobFor(whole), { text: input.drafted, cut: false }, evidence);
+    return repair(run, jobFor(run.prompts.render("report#drafted")), { text: input.drafted, cut: false }, evidence);
   }
   const fresh = evidence.filter(({ id }) => !id.includes(":")).map(({ id }) => id);
   // Writing by section costs many times more, so it is not tried when the budget is already short.

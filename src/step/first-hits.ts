@@ -26,7 +26,7 @@ export async function hitsFor(step: Step, queries: string[], inView: string[]): 
   const [only, ...others] = named.length ? named : inputs.filter((path) => step.task.includes(posix.basename(path)));
   const asked = queries.filter((query) => query.trim()).slice(0, MOST_SEARCHES);
   const words = [...asked, ...(step.row?.columns ?? [])].join(" ");
-  const showing = { inView, words, most: HITS_A_SEARCH + Number(asked.length <= 2) };
+  const showing = { inView, words, most: HITS_A_SEARCH + Number(asked.length <= 2 && !step.row) };
   const shown: string[] = [];
   for (const query of asked) {
     const hits = await searchFiles(step, query, only && !others.length ? only : "inputs", showing).catch((error) => {

@@ -127,3 +127,20 @@ test("the checker sees all of a quote that runs on past its table", async () => 
   await run({ inputs: [join(dir, "n.md")] });
   expect(model.of("check")[0].text).toContain("Both years leave out Oslo.");
 });
+
+test("neighbouring quotes share a passage, and rows under other headings do not", async () => {
+  const table = (years, sales) =>
+    `| | ${years} |\n|---|---|---|\n| Sales | ${sales} | 40 |\n| Costs | ${sales - 9} | 30 |`;
+  const text = `${table("2023 | 2022", 52)}\n\nEarlier:\n\n${table("2021 | 2020", 17)}\n\n${"Notes. ".repeat(200)}`;
+  const findings = ["| Sales | 52 |", "| Costs | 43 |", "| Sales | 17 |"].map((quote) => ({ claim: "Row", quote }));
+  const script = {
+    plan: planOf(spec("a", "file")),
+    a: [use("file_read", { path: "inputs/n.md" }), finish("Read.", { findings })],
+    report: say("Sales were 52 [a.1]. Costs were 43 [a.2]. Sales had been 17 [a.3]."),
+  };
+  const { run, dir, model } = await harness(script, {}, { "n.md": text });
+  await run({ inputs: [join(dir, "n.md")] });
+  const [request] = model.of("check");
+  expect(request.text.match(/cites P\d/g)).toEqual(["cites P1", "cites P1", "cites P2"]);
+  expect(request.text.match(/\| Costs \| 43/g)).toHaveLength(1);
+});

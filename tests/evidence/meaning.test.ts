@@ -273,3 +273,12 @@ test("an amount that looks like a year gives itself no period", async () => {
   ])
     expect((await checkDraft(run, draft, evidence)).faults).toEqual([]);
 });
+
+test("a number that its source uses as a name, or that counts the only thing, is left to the checker", async () => {
+  const quote = "The rate will rise to 38 a month.";
+  const entries = [[page(`The 737 program goes on. We sold 640 parts. ${quote}`), quote], "Drugs is the only segment."];
+  const { run, evidence } = await runWith(entries, { settings: { checkClaims: "off" } });
+  const draft = "737: it rises to 38 [a.1].\n\n640: it rises to 38 [a.1].\n\nSegments: 1 [a.2].\n\nSegments: 2 [a.2].";
+  const { faults } = await checkDraft(run, draft, evidence);
+  expect(faults.map(({ mayBeOwn }) => mayBeOwn)).toEqual(["737", undefined, "1", undefined]);
+});

@@ -13,7 +13,7 @@ test("a simple goal is answered in one call", async () => {
 test("a direct answer to a goal with inputs is challenged once, and marked as unchecked", async () => {
   const { run, model, dir } = await harness({ plan: [say("It is fine."), say("It is fine.")] }, {}, { "a.txt": "x" });
   const result = await run({ inputs: [join(dir, "a.txt")] });
-  expect(model.of("plan")[1].text).toMatch(/only a profile/);
+  expect(model.of("plan")[1].text).toMatch(/no step has read the user's files/);
   expect(result.report).toMatch(/unchecked/);
 });
 
