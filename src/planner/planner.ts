@@ -129,7 +129,7 @@ export async function opening(
     date: run.started.slice(0, 10),
     inputs: within(inputs),
     passages: within(passages ?? "").replaceAll("</passages>", "‹/passages>"),
-    advice: firstTurn ? "" : prompts.render("plan#advice", { inputs: Boolean(inputs) }),
+    advice: firstTurn || prompt !== "plan" ? "" : prompts.render("plan#advice", { inputs: Boolean(inputs) }),
     earlier: earlier
       ? { goal: shorten(earlier.goal, 2000), report: within(earlier.report), brought: someOf(earlier.brought ?? []) }
       : "",

@@ -282,3 +282,11 @@ test("a number that its source uses as a name, or that counts the only thing, is
   const { faults } = await checkDraft(run, draft, evidence);
   expect(faults.map(({ mayBeOwn }) => mayBeOwn)).toEqual(["737", undefined, "1", undefined]);
 });
+
+test("a formula may count from a year of its quote", async () => {
+  const entries = ["We have been its auditor since 1975, and signed this in 2023."];
+  const { run, evidence } = await runWith(entries, { settings: { checkClaims: "off" } });
+  const draft = "Twice its tenure is 96 [=2*(2023-1975)] [a.1]. Thrice is 141 [=3*(2023-1976)] [a.1].";
+  const { faults } = await checkDraft(run, draft, evidence);
+  expect(faults.map(({ reason }) => reason)).toEqual([expect.stringMatching(/^141 has a formula with 1976/)]);
+});

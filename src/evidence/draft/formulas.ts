@@ -1,6 +1,7 @@
 import { evaluate } from "../figures/formula.js";
 import { roundsTo } from "../figures/match.js";
 import { valuesOf } from "../figures/read.js";
+import { yearsIn } from "../table.js";
 import type { Claim, FigureClaim } from "./claims.js";
 import type { FigureChecker } from "./figure-checker.js";
 import { directionOf } from "./movement.js";
@@ -40,10 +41,11 @@ export function formulaFault(
     const isRate = shares.some((share) => [share, 1 + share, 1 - share].some((rate) => Math.abs(rate - value) < 1e-9));
     const isConstant =
       (Number.isInteger(value) && value <= 12) || Number.isInteger(Math.log10(value)) || CONSTANTS.includes(value);
-    if (!found.length && !isRate && !isConstant)
+    const isYear = cited.some(({ quote }) => yearsIn(quote).includes(value)) && digits.length === 4;
+    if (!found.length && !isRate && !isYear && !isConstant)
       return `has a formula with ${digits}, which is ${claim.cited.length ? "in no quote cited with it" : "in no evidence"}`;
     for (const scale of found) scales.add(scale);
-    hasEvidence ||= found.length > 0 || isRate;
+    hasEvidence ||= found.length > 0 || isRate || isYear;
   }
   if (!hasEvidence) return "has a formula with no figure of the evidence";
   // A result in the figure's own scale is right if the formula converts it, or if its operands have no scale.
