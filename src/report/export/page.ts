@@ -1,3 +1,4 @@
+import { headingsIn } from "../../markdown/headings.js";
 import { textOf } from "../../markdown/parse.js";
 import { shorten } from "../../run/output.js";
 import type { Run } from "../../run/run.js";
@@ -9,11 +10,10 @@ import { parseWithFormulas, type Typeset } from "./math.js";
 import { caveatOf, checkSummaryOf, isSound, type ReportParts } from "./parts.js";
 import { markPopover, pageLink, sourceLine, sourcePopover, workingPopover } from "./popovers.js";
 import { type Reference, referencesOf } from "./references.js";
-import { wordsFor } from "./words.js";
 
 /** The report as one self-contained HTML page, where a citation, a mark or a working opens a popover. */
 export async function reportToHtml(run: Run, parts: ReportParts): Promise<string> {
-  const words = wordsFor(parts);
+  const words = headingsIn(parts.language);
   const marks = parts.checks?.marks ?? [];
   const limits = limitsBeside(marks, parts.limits).map(({ message }) => message);
   const tree = await parseWithFormulas(numberMarks(parts.body, marks));

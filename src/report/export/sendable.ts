@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import type { ListItem, Root, RootContent } from "mdast";
+import { type Headings, headingsIn } from "../../markdown/headings.js";
 import { nodesOf, textOf } from "../../markdown/parse.js";
 import { filesUnder } from "../../run/inputs.js";
 import type { Warning } from "../../run/result.js";
@@ -9,7 +10,6 @@ import { limitsBeside, type Mark, numberMarks } from "./marks.js";
 import { parseWithFormulas } from "./math.js";
 import { caveatOf, checkSummaryOf, type ReportParts } from "./parts.js";
 import { type CitedSource, citedSources } from "./sources.js";
-import { type Words, wordsFor } from "./words.js";
 
 /** A report for a reader who has never seen the run: the PDF and the Word file are made of this. */
 export interface Sendable {
@@ -20,12 +20,12 @@ export interface Sendable {
   citations: number;
   /** How far it was checked. */
   caveat: string;
-  words: Words;
+  words: Headings;
 }
 
 export async function sendableOf(run: Run, parts: ReportParts): Promise<Sendable> {
   const marks = parts.checks?.marks ?? [];
-  const words = wordsFor(parts);
+  const words = headingsIn(parts.language);
   const withoutPaths = pathRemover(run.workspace);
   const tree = await parseWithFormulas(numberMarks(parts.body, marks));
   if (isFileList(tree.children.at(-1))) {

@@ -1,10 +1,10 @@
 import { cardOf } from "../../documents/card.js";
 import { METHODS } from "../../evidence/references.js";
 import { SourceLog } from "../../evidence/source-log.js";
+import type { Headings } from "../../markdown/headings.js";
 import type { FolderReader } from "../../run/folder.js";
 import type { ReportParts } from "./parts.js";
 import { type Reference, referencesOf } from "./references.js";
-import type { Words } from "./words.js";
 
 const QUOTE_LENGTH = 220;
 
@@ -32,7 +32,7 @@ export interface Note {
 export function citedSources(
   folder: FolderReader,
   parts: ReportParts,
-  words: Words,
+  words: Headings,
   withoutPaths: (text: string) => string,
 ): CitedSource[] {
   const sourceLog = new SourceLog(folder);
@@ -76,7 +76,7 @@ function inOwnCase(title: string, text: string): string {
   return mentions.find((mention) => /^\P{Ll}.*\p{Ll}/u.test(mention)) ?? title;
 }
 
-function noteOf(reference: Reference, quote: string, words: Words): Note {
+function noteOf(reference: Reference, quote: string, words: Headings): Note {
   const { number, evidence, passage } = reference;
   const place = evidence.kind === "computed" ? "" : (evidence.place ?? "");
   return {
