@@ -1,18 +1,18 @@
 import { EventEmitter, once } from "node:events";
+import { z } from "zod";
 import { UsageError } from "./errors.js";
-import type { Question } from "./result.js";
+import { questionSchema } from "./result.js";
 import type { Run } from "./run.js";
 
-export interface OpenQuestion extends Question {
-  about: "plan" | "step" | "command" | "task";
-  step?: string;
-  /** For a plan: the plan as YAML. An answer that is this text, edited, takes the plan's place. */
-  editable?: string;
-  /** For a front end with buttons: the plan, summary or command under review, without the words on how to answer. */
-  subject?: string;
-  /** What is wrong with the plan or result under review. */
-  fault?: string;
-}
+export const openQuestionSchema = questionSchema.extend({
+  about: z.enum(["plan", "step", "command", "task"]),
+  step: z.string().optional(),
+  editable: z.string().optional().describe("The plan as YAML. An answer that is this text, edited, replaces the plan"),
+  subject: z.string().optional().describe("What is under review, without the words on how to answer"),
+  fault: z.string().optional().describe("What is wrong with the plan or result under review"),
+});
+
+export type OpenQuestion = z.infer<typeof openQuestionSchema>;
 
 /** Answers a question in place. Giving no answer leaves it open, and the run pauses when all else is done. */
 export type Answerer = (question: OpenQuestion, signal: AbortSignal) => Promise<string | undefined>;

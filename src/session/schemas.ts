@@ -1,15 +1,7 @@
 // The shapes in which `StoredRun` gives the parts of a run. The HTTP API sends them as they are.
 import { z } from "zod";
 import { tableExcerptSchema } from "../evidence/excerpt.js";
-import { questionSchema, usageSchema, warningSchema } from "../run/result.js";
-
-export const openQuestionSchema = questionSchema.extend({
-  about: z.enum(["plan", "step", "command", "task"]),
-  step: z.string().optional(),
-  editable: z.string().optional().describe("The plan as YAML. An answer that is this text, edited, replaces the plan"),
-  subject: z.string().optional().describe("What is under review, without the words on how to answer"),
-  fault: z.string().optional().describe("What is wrong with the plan or result under review"),
-});
+import { usageSchema, warningSchema } from "../run/result.js";
 
 const callSchema = z.object({
   id: z.string(),

@@ -2,10 +2,10 @@ import { z } from "zod";
 import type { StoredRun } from "../../../graphs/runs.js";
 import { knowsPrices } from "../../../src/model/check.js";
 import { describeSettings, flagOf } from "../../../src/run/config.js";
+import { openQuestionSchema } from "../../../src/run/questions.js";
 import { resultSchema } from "../../../src/run/result.js";
 import {
   changesSchema,
-  openQuestionSchema,
   passageSchema,
   reportSchema,
   stepDetailSchema,
