@@ -20,7 +20,7 @@ export function checkSteps(steps: PlanStep[], offer: Offer): PlanFault[] {
     const found = twice ? [["id", "has the id of an earlier step"] as const] : [...faultsOf(step, byId, offer)];
     return found.map(([field, fault]): PlanFault => ({ at: [index, field], message: `Step "${step.id}" ${fault}.` }));
   });
-  const cycle = faults.length ? undefined : findCycle(steps, byId);
+  const cycle = faults.length ? undefined : findCycle(byId);
   if (!cycle) return faults;
   const index = steps.findIndex(({ id }) => id === cycle[0]);
   return [{ at: [index, "needs"], message: `These steps need each other in a cycle: ${cycle.join(" → ")}.` }];
@@ -76,25 +76,18 @@ function names(list: { name: string }[]): string {
   return list.map(({ name }) => name).join(", ") || "none";
 }
 
-function findCycle(steps: PlanStep[], byId: Map<string, PlanStep>): string[] | undefined {
+function findCycle(byId: Map<string, PlanStep>): string[] | undefined {
   const clear = new Set<string>();
-  const trail: string[] = [];
-  function visit(id: string): string[] | undefined {
-    if (clear.has(id)) return undefined;
-    if (trail.includes(id)) return [...trail.slice(trail.indexOf(id)), id];
-    trail.push(id);
-    const step = byId.get(id);
-    for (const need of [...(step?.needs ?? []), ...(step?.members ?? [])]) {
-      const cycle = visit(need);
+  function visit(ids: string[], trail: string[]): string[] | undefined {
+    for (const id of ids) {
+      if (clear.has(id)) continue;
+      if (trail.includes(id)) return [...trail.slice(trail.indexOf(id)), id];
+      const { needs = [], members = [] } = byId.get(id) ?? {};
+      const cycle = visit([...needs, ...members], [...trail, id]);
       if (cycle) return cycle;
+      clear.add(id);
     }
-    clear.add(id);
-    trail.pop();
     return undefined;
   }
-  for (const { id } of steps) {
-    const cycle = visit(id);
-    if (cycle) return cycle;
-  }
-  return undefined;
+  return visit([...byId.keys()], []);
 }
