@@ -25,11 +25,6 @@ interface Tries {
   faults: string[];
 }
 
-interface CompiledSchema {
-  json: JsonSchema;
-  validate(value: unknown): Promise<Validation>;
-}
-
 /**
  * Extracts the object that the schema asks for from the report's text. With `evidence`, its values are checked like
  * uncited claims in prose: they get one round of repair, and then a warning.
@@ -41,16 +36,16 @@ export async function extractData(
   evidence?: Evidence[],
 ): Promise<Extracted> {
   if (!schema) return { warnings: [] };
-  const compiled = await compileSchema(schema);
-  const conversation = new Conversation(run, ["data", compiled.json, text]);
+  const json = isZod(schema) ? z.toJSONSchema(schema, { io: "input", unrepresentable: "any" }) : schema;
+  const conversation = new Conversation(run, ["data", json, text]);
   let valid: Extracted | undefined;
   let last: Tries = { count: 0, reply: "", faults: [] };
   while (last.count < TRIES) {
     const count = last.count + 1;
     try {
-      const build = (): ModelRequest => requestFor(run, conversation, compiled.json, text, last);
+      const build = (): ModelRequest => requestFor(run, conversation, json, text, last);
       const { content: reply } = await conversation.ask(last.faults.join("\n"), build);
-      const validation = await parseReply(compiled, reply);
+      const validation = await parseReply(schema, reply);
       if ("faults" in validation) {
         last = { count, reply, faults: validation.faults };
         continue;
@@ -97,7 +92,7 @@ function requestFor(run: Run, conversation: Conversation, schema: JsonSchema, te
 }
 
 /** The JSON may be bare, fenced, or inside prose. It is never repaired, or a cut object would pass as whole. */
-async function parseReply(compiled: CompiledSchema, reply: string): Promise<Validation> {
+async function parseReply(schema: OutputSchema, reply: string): Promise<Validation> {
   const fenced = /```\w*\n([\s\S]*?)```/.exec(reply)?.[1];
   const bracketed = reply.slice(
     Math.max(0, reply.search(/[[{]/)),
@@ -106,7 +101,7 @@ async function parseReply(compiled: CompiledSchema, reply: string): Promise<Vali
   let fault = "";
   for (const candidate of [reply, fenced ?? bracketed]) {
     try {
-      return await compiled.validate(JSON.parse(candidate));
+      return await validate(schema, JSON.parse(candidate));
     } catch (error) {
       fault = error instanceof SyntaxError ? `it is not JSON (${error.message})` : messageOf(error);
     }
@@ -114,26 +109,14 @@ async function parseReply(compiled: CompiledSchema, reply: string): Promise<Vali
   return { faults: [fault] };
 }
 
-async function compileSchema(schema: OutputSchema): Promise<CompiledSchema> {
+async function validate(schema: OutputSchema, value: unknown): Promise<Validation> {
   if (isZod(schema)) {
-    return {
-      json: z.toJSONSchema(schema, { io: "input", unrepresentable: "any" }),
-      async validate(value) {
-        const { data, error } = await schema.safeParseAsync(value);
-        return error
-          ? { faults: error.issues.map(({ path, message }) => `#/${path.join("/")}: ${message}`) }
-          : { data };
-      },
-    };
+    const { data, error } = await schema.safeParseAsync(value);
+    return error ? { faults: error.issues.map(({ path, message }) => `#/${path.join("/")}: ${message}`) } : { data };
   }
   const { Validator } = await import("@langchain/core/utils/json_schema");
-  return {
-    json: schema,
-    async validate(data) {
-      const { valid, errors } = new Validator(structuredClone(schema), "2020-12", false).validate(data);
-      return valid ? { data } : { faults: errors.map((error) => `${error.instanceLocation}: ${error.error}`) };
-    },
-  };
+  const { valid, errors } = new Validator(structuredClone(schema), "2020-12", false).validate(value);
+  return valid ? { data: value } : { faults: errors.map((error) => `${error.instanceLocation}: ${error.error}`) };
 }
 
 function isZod(schema: OutputSchema): schema is z.ZodType {
