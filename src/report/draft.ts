@@ -98,7 +98,7 @@ async function draftWithin(run: Run, input: DraftInput, share: number): Promise<
       ? run.prompts.render("report#revise", { goal: shorten(earlier.goal, 600), shown, sawPart, repairs, task })
       : task;
   const notesBudget = (): number => roomBeside(orRevise(whole));
-  const tables = await previewTables(run, steps, notesBudget() / 8);
+  const tables = previewTables(run, steps, notesBudget() / 8);
   const known = await knowledgeWithin(run, steps, notesBudget() - sizeOf(tables));
   const notes = { ...known, blocks: [...known.blocks, ...tables] };
   const jobFor: JobFor = (asked, topic = "", before = "") => ({

@@ -35,12 +35,8 @@ export async function embedFiles(run: Run, markdown: string, stepFiles: string[]
       if (isTable(file.path) || language) {
         const { start } = spanOfNode(image);
         [text, at] = [text + markdown.slice(at, start), start + "!".length];
-        if (!shown.has(file.path))
-          below.push(
-            await (language
-              ? listingOf(file, language)
-              : tableOf(file, isTypedFile(run.use(openSourceLog), file.path))),
-          );
+        const isTyped = (): boolean => isTypedFile(run.use(openSourceLog), file.path);
+        if (!shown.has(file.path)) below.push(language ? listingOf(file, language) : tableOf(file, isTyped()));
       }
       shown.add(file.path);
     }

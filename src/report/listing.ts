@@ -1,14 +1,13 @@
-import { createReadStream } from "node:fs";
-import { buffer } from "node:stream/consumers";
 import { decodeText } from "../documents/encoding.js";
+import { readBytes } from "../documents/workspace/head.js";
 import { escapeMarkdown } from "../markdown/parse.js";
 import type { WorkspacePath } from "../run/workspace.js";
 
 const MAX = { bytes: 40_000, lines: 300 };
 
 /** The start of a file of code as a fenced block, with a line that says so if it goes on. */
-export async function listingOf({ real, path }: WorkspacePath, language: string): Promise<string> {
-  const bytes = await buffer(createReadStream(real, { end: MAX.bytes }));
+export function listingOf({ real, path }: WorkspacePath, language: string): string {
+  const bytes = readBytes(real, 0, MAX.bytes + 1);
   const isWhole = bytes.length <= MAX.bytes;
   const text = decodeText(isWhole ? bytes : bytes.subarray(0, bytes.lastIndexOf("\n") + 1))?.text.trimEnd();
   if (!text) return `*${escapeMarkdown(path)} holds no lines that can be shown.*`;

@@ -1,6 +1,5 @@
-import { createReadStream } from "node:fs";
-import { buffer } from "node:stream/consumers";
 import { decodeText } from "../documents/encoding.js";
+import { readBytes } from "../documents/workspace/head.js";
 import { escapeMarkdown } from "../markdown/parse.js";
 import { shorten } from "../run/output.js";
 import type { WorkspacePath } from "../run/workspace.js";
@@ -10,8 +9,8 @@ const TYPED = " A model typed this file, and its figures were not checked.";
 const NUMBER = /^[-+−(]?\p{Sc}?\d[\d.,\s]*(?:e[-+]?\d+)?[%)\p{Sc}]?$/iu;
 
 /** The start of a CSV or TSV file as a Markdown table, with a line that names the file and what is left out. */
-export async function tableOf({ real, path }: WorkspacePath, isTyped: boolean, most = MAX.rows): Promise<string> {
-  const bytes = await buffer(createReadStream(real, { end: MAX.bytes }));
+export function tableOf({ real, path }: WorkspacePath, isTyped: boolean, most = MAX.rows): string {
+  const bytes = readBytes(real, 0, MAX.bytes + 1);
   const whole = bytes.length <= MAX.bytes;
   const lines = whole ? bytes : bytes.subarray(0, bytes.lastIndexOf("\n") + (bytes[0] === 0xff ? 2 : 1));
   const [head, ...rows] = parseRows(decodeText(lines)?.text ?? "");
