@@ -3,8 +3,7 @@ import { CapReached } from "../run/errors.js";
 import { sha256 } from "../run/files.js";
 import type { Run } from "../run/run.js";
 import { condense } from "./condense.js";
-import { quotedIn } from "./grid-notes.js";
-import { type Notes, nearest, noteOf, showNotes } from "./notes.js";
+import { type Notes, nearest, noteOf, quotedIn, showNotes } from "./notes.js";
 import { sizeOf, takeWhole, writerBudget } from "./token-budget.js";
 import type { StepReport } from "./types.js";
 
