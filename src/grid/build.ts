@@ -76,19 +76,15 @@ function limitsOf({ id, rows }: Grid, evidence: Evidence[], values: NonNullable<
   const doubts = valueWarnings(evidence, values);
   const unjudged = Object.values(values).filter((check) => check.unjudged && !check.fault).length;
   const unread = rows.flatMap(({ item, gap }) => (gap ? shorten(item, 120) : []));
-  const limits: [string, string | false][] = [
-    [
-      "unsupported-claim",
-      doubts.length > DOUBTS_LISTED && `The grid ${id} marks ${doubts.length - DOUBTS_LISTED} more as unverified.`,
-    ],
-    [
+  const unlisted = doubts.length - DOUBTS_LISTED;
+  const limits = doubts.slice(0, DOUBTS_LISTED);
+  const add = (code: string, message: string): unknown => limits.push({ code, message });
+  if (unlisted > 0) add("unsupported-claim", `The grid ${id} marks ${unlisted} more as unverified.`);
+  if (unjudged > 0)
+    add(
       "unchecked-claims",
-      unjudged > 0 && `In the grid ${id}, no model judged ${counted(unjudged, "value")} that code found in no quote.`,
-    ],
-    ["unread-row", unread.length > 0 && `These rows of the grid ${id} were not read in full: ${someOf(unread)}.`],
-  ];
-  return [
-    ...doubts.slice(0, DOUBTS_LISTED),
-    ...limits.flatMap(([code, message]) => (message ? { code, message } : [])),
-  ];
+      `In the grid ${id}, no model judged ${counted(unjudged, "value")} that code found in no quote.`,
+    );
+  if (unread.length > 0) add("unread-row", `These rows of the grid ${id} were not read in full: ${someOf(unread)}.`);
+  return limits;
 }
