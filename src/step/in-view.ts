@@ -1,7 +1,7 @@
 import { isSpilled } from "../run/output.js";
 import type { Step } from "../run/step.js";
 import { historyOf } from "./subtasks.js";
-import { openTranscript, type Turn } from "./transcript.js";
+import { openTranscript } from "./transcript.js";
 
 /**
  * The brief and the tools' results that a step's model can still see: those of this attempt, less what was folded into a subtask's
@@ -11,16 +11,9 @@ export function resultsInView(step: Step): string[] {
   const attempt = step.use(openTranscript).attempts.at(-1);
   const turn = attempt?.turns.at(-1);
   if (!attempt || !turn) return [];
-  const lists = step.use(openLists);
-  const results =
-    lists.get(turn) ??
+  const list = (): string[] =>
     historyOf(attempt, step.run.prompts).flatMap(({ role, content }) =>
       (role === "tool" && !isSpilled(step, content)) || content === attempt.brief ? content : [],
     );
-  lists.set(turn, results);
-  return results;
-}
-
-function openLists(): WeakMap<Turn, string[]> {
-  return new WeakMap();
+  return step.use(list, turn);
 }
