@@ -3,12 +3,8 @@ import { type FolderReader, type RunFolder, Salvage } from "../run/folder.js";
 import { PlanGraph } from "./graph.js";
 import { newPlan, type Plan, type PlanSpec, type PlanStep, specOf } from "./schema.js";
 
-export interface Revision {
-  revision: number;
+export interface Revision extends Pick<Plan, "revision" | "title" | "steps" | "heard"> {
   reason: string;
-  title: string;
-  steps: PlanStep[];
-  heard?: number;
   /** If the planner made it in an update: that conversation so far. */
   messages?: Message[];
   /** In place of `messages`, a run of an earlier release has the one turn. */

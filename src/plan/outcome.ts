@@ -18,7 +18,9 @@ export interface Outcome {
   notebook?: string;
   evidence: Evidence[];
   replan?: string;
+  /** Its summary was written before the results of its turn were seen, and no finding bears it out. */
   guessed?: boolean;
+  /** How its last command failed, if it is done all the same. */
   failure?: string;
   /** Numbers in the code behind its results that are in nothing it was shown. */
   typedNumbers?: string[];

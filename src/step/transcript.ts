@@ -1,19 +1,13 @@
 import type { Reply, ToolCall } from "../model/types.js";
+import type { Outcome } from "../plan/outcome.js";
 import type { Evidence } from "../run/result.js";
 import type { Step } from "../run/step.js";
 
 export type Found = Omit<Evidence, "id">;
 
-export interface Finish {
+export interface Finish extends Pick<Outcome, "summary" | "files" | "replan" | "guessed" | "failure"> {
   status: "done" | "failed";
-  summary: string;
-  files: string[];
-  replan?: string;
   retry?: boolean;
-  /** It was written before the results of its turn were seen, and no finding bears it out. */
-  guessed?: boolean;
-  /** How its last command failed, if it is done all the same. */
-  failure?: string;
   /** Its evidence is the findings of its call, all of them and in their order. */
   inOrder?: boolean;
 }
