@@ -18,8 +18,7 @@ interface WithFiles {
 
 /**
  * Turns each embedded CSV file in sanitized Markdown into a link and a table, and each file of code into a link and its
- * lines. Then appends the steps' files that the
- * writer did not show: charts as images, the others as links.
+ * lines. Then appends the steps' files that the writer did not show: charts as images, the others as links.
  */
 export async function embedFiles(run: Run, markdown: string, stepFiles: string[], heading: string): Promise<WithFiles> {
   const { workspace } = run;
@@ -35,8 +34,8 @@ export async function embedFiles(run: Run, markdown: string, stepFiles: string[]
       if (isTable(file.path) || language) {
         const { start } = spanOfNode(image);
         [text, at] = [text + markdown.slice(at, start), start + "!".length];
-        const isTyped = (): boolean => isTypedFile(run.use(openSourceLog), file.path);
-        if (!shown.has(file.path)) below.push(language ? listingOf(file, language) : tableOf(file, isTyped()));
+        const isTyped = !language && isTypedFile(run.use(openSourceLog), file.path);
+        if (!shown.has(file.path)) below.push(language ? listingOf(file, language) : tableOf(file, isTyped));
       }
       shown.add(file.path);
     }
