@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { describeSettings, flagOf, fromText, type SettingInfo } from "../../src/run/config.js";
+import { flagOf, fromText, SETTINGS, type SettingInfo } from "../../src/run/config.js";
 import { documentSettings } from "../../src/settings/documents.js";
 import { localSettings } from "../../src/settings/local-model.js";
 import { modelSettings } from "../../src/settings/model.js";
@@ -8,8 +8,6 @@ import { reportSettings } from "../../src/settings/report.js";
 import { sandboxSettings } from "../../src/settings/sandbox.js";
 import { tableSettings } from "../../src/settings/tables.js";
 import { webSettings } from "../../src/settings/web.js";
-
-const SETTINGS = describeSettings();
 
 /** The headings that settings are listed under. The others go under "General". */
 const TOPICS: Record<string, object> = {

@@ -1,4 +1,4 @@
-import { describeSettings, type Layer } from "../../src/run/config.js";
+import { type Layer, SETTINGS } from "../../src/run/config.js";
 import { UsageError } from "../../src/run/errors.js";
 import type { Settings } from "../../src/settings/index.js";
 import { isWithin } from "../../src/web/domains.js";
@@ -38,7 +38,7 @@ export function settingsFor(server: Settings, requested: Layer = {}, saved: Laye
 
 /** What a request may set, for a form to be built from. */
 export function describePolicy(server: Settings): Config["settings"] {
-  const known = new Map(describeSettings().map((info) => [info.name, info]));
+  const known = new Map(SETTINGS.map((info) => [info.name, info]));
   const ceilings = new Map<string, number | undefined>(CAPS.map((name) => [name, server[name]]));
   return REQUESTABLE.map((name) => {
     const { type = "string", description = "", enum: choices, items } = known.get(name) ?? {};

@@ -1,8 +1,7 @@
-import type { Evidence } from "../run/result.js";
+import { type Evidence, OWN_WORK } from "../run/result.js";
 import type { Run } from "../run/run.js";
 import { surroundingsOf } from "./context.js";
 import { type LocatedQuote, locateQuote } from "./locate.js";
-import { OWN_WORK } from "./own-work.js";
 import { openSourceLog } from "./source-log.js";
 
 const CODE_SHOWN = 3000;

@@ -90,3 +90,13 @@ export function firstIndex<T>(sorted: T[], holds: (item: T) => boolean): number 
   }
   return low;
 }
+
+const ENGLISH = new RegExp(
+  anyWord("the and with that from were this which by of to it its been than rose grew"),
+  "giu",
+);
+
+export function isEnglish(text: string): boolean {
+  const sample = text.slice(0, 20_000);
+  return (sample.match(ENGLISH)?.length ?? 0) * 250 > sample.replace(/\P{L}/gu, "").length;
+}

@@ -3,12 +3,6 @@ import { codeUsedFor } from "./lineage.js";
 import { figuresAt, type LocatedQuote } from "./locate.js";
 import type { SourceLog } from "./source-log.js";
 
-/** What a reference says of a quote whose words may be a model's own. */
-export const OWN_WORK = {
-  diff: "a diff, which shows a change and not that it is right",
-  assertions: "the program's own words, printed after its assertions passed",
-};
-
 /** How far before and after a quote its output is read. */
 const NEARBY_CHARS = 20_000;
 const HUNK = /^(?:@@ -\d+(?:,\d+)? \+\d+(?:,\d+)? @@|\d+(?:,\d+)?[acd]\d+(?:,\d+)?$)/;

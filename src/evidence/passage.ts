@@ -1,11 +1,10 @@
 import { existsSync } from "node:fs";
 import { methodAt } from "../documents/types.js";
-import type { Evidence } from "../run/result.js";
+import { type Evidence, OWN_WORK } from "../run/result.js";
 import { type TableExcerpt, tableExcerptOf } from "./excerpt.js";
 import type { Span } from "./language.js";
 import { codeUsedFor } from "./lineage.js";
 import { locateQuote } from "./locate.js";
-import { OWN_WORK } from "./own-work.js";
 import { withoutLinks } from "./quotes/markup.js";
 import type { Source, SourceLog } from "./source-log.js";
 

@@ -1,9 +1,8 @@
 import { methodAt } from "../documents/types.js";
 import { escapeMarkdown } from "../markdown/parse.js";
 import { shorten } from "../run/output.js";
-import { type Evidence, stepOf } from "../run/result.js";
+import { type Evidence, OWN_WORK, stepOf } from "../run/result.js";
 import { locateQuote } from "./locate.js";
-import { OWN_WORK } from "./own-work.js";
 import { withoutLinks } from "./quotes/markup.js";
 import type { SourceLog } from "./source-log.js";
 

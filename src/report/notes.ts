@@ -1,5 +1,4 @@
-import { OWN_WORK } from "../evidence/own-work.js";
-import type { Evidence } from "../run/result.js";
+import { type Evidence, OWN_WORK } from "../run/result.js";
 import { quotedIn, rowLines } from "./grid-notes.js";
 import { clip, clipEach, endOf, sizeOf, takeWhole } from "./token-budget.js";
 import type { StepReport } from "./types.js";

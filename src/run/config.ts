@@ -23,10 +23,13 @@ const PATHS = ["runsDir", "prompts", "templates", "instructions", "skills", "wor
 /** What the options and the config file hold besides settings. These may hold keys, so no merged layer has them. */
 const EXTENSIONS = ["toolkits", "mcpServers", "subPlanners"];
 
-export function describeSettings(): SettingInfo[] {
-  const { properties = {} } = z.toJSONSchema(settingsSchema, { io: "input" });
-  return Object.entries(properties).map(([name, property]) => ({ name, ...propertySchema.parse(property) }));
-}
+const strictSchema = settingsSchema.strict();
+const { properties = {} } = z.toJSONSchema(settingsSchema, { io: "input" });
+
+export const SETTINGS: SettingInfo[] = Object.entries(properties).map(([name, property]) => ({
+  name,
+  ...propertySchema.parse(property),
+}));
 
 export function flagOf(name: string): string {
   return `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
@@ -46,7 +49,7 @@ export function fromText({ type }: SettingInfo, text: string): unknown {
 
 export function layerFromEnv(env: Env): Layer {
   return Object.fromEntries(
-    describeSettings().flatMap((info) => {
+    SETTINGS.flatMap((info) => {
       const text = env[variableOf(info.name)];
       return text ? [[info.name, fromText(info, text)]] : [];
     }),
@@ -64,7 +67,7 @@ export function mergeLayers(...layers: (Layer | undefined)[]): Layer {
 }
 
 export function parseSettings(layer: Layer): Settings {
-  const parsed = settingsSchema.strict().safeParse(layer);
+  const parsed = strictSchema.safeParse(layer, { jitless: true });
   if (parsed.success) return { ...parsed.data, runsDir: resolve(parsed.data.runsDir) };
   const faults = parsed.error.issues.map((issue) => {
     if (issue.code === "unrecognized_keys") return `There is no setting called ${issue.keys.join(" or ")}.`;

@@ -1,9 +1,12 @@
 import { existsSync, readdirSync } from "node:fs";
+import { createRequire } from "node:module";
 import { join } from "node:path";
-import Handlebars from "handlebars";
 import { codeOf, messageOf, UsageError } from "./errors.js";
 import { readIfPresent } from "./files.js";
 import { packageFile } from "./package.js";
+
+/** Its single file loads in half the time of its forty, and every run waits for that. */
+export const Handlebars: typeof import("handlebars") = createRequire(import.meta.url)("handlebars/dist/handlebars.js");
 
 const PART_MARK = /^<!-- part: ([\w-]+) -->[ \t]*(?:\r?\n|$)/m;
 const HELPERS = /^(if|unless|each|with|this|\.|@\w+)$/;

@@ -1,15 +1,16 @@
 import { join } from "node:path";
-import Handlebars from "handlebars";
 import { ignoringErrors, messageOf, UsageError } from "./errors.js";
-import { checkOverrides, formerValues, partsOf } from "./overrides.js";
+import { checkOverrides, formerValues, Handlebars, partsOf } from "./overrides.js";
 import { packageFile } from "./package.js";
+
+type Template = (variables: object) => string;
 
 /**
  * The wording sent to models: Handlebars templates in `prompts/`. A file's text up to the first
  * `<!-- part: name -->` line is `file`; each part after it is `file#name`. A user's folder overrides part by part.
  */
 export class Prompts {
-  readonly #templates = new Map<string, Handlebars.TemplateDelegate>();
+  readonly #templates = new Map<string, Template>();
   readonly #variants = new Map<string, Prompts>();
 
   constructor(
@@ -47,7 +48,7 @@ export class Prompts {
     for (const name of names) ignoringErrors(() => this.#template(name)({}));
   }
 
-  #template(name: string): Handlebars.TemplateDelegate {
+  #template(name: string): Template {
     const known = this.#templates.get(name);
     if (known) return known;
     const [file = "", part = ""] = name.split("#");
@@ -57,7 +58,9 @@ export class Prompts {
       .map((folder) => partsOf(folder, file).get(part))
       .find(Boolean);
     if (!source) throw new Error("there is no such file or part");
-    const template = Handlebars.compile(source, { strict: true, noEscape: true });
+    const template = source.includes("{{")
+      ? Handlebars.compile(source, { strict: true, noEscape: true })
+      : () => source;
     this.#templates.set(name, template);
     return template;
   }

@@ -17,6 +17,12 @@ export const stepResultSchema = z.object({
   files: z.array(z.string()).optional().describe("What the step handed on, relative to the workspace"),
 });
 
+/** What a reference says of a quote whose words may be a model's own. */
+export const OWN_WORK = {
+  diff: "a diff, which shows a change and not that it is right",
+  assertions: "the program's own words, printed after its assertions passed",
+};
+
 export const evidenceSchema = z.object({
   id: z.string(),
   claim: z.string(),

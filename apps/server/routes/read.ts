@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { StoredRun } from "../../../graphs/runs.js";
 import { knowsPrices } from "../../../src/model/check.js";
-import { describeSettings, flagOf } from "../../../src/run/config.js";
+import { flagOf, SETTINGS } from "../../../src/run/config.js";
 import { resultSchema } from "../../../src/run/result.js";
 import {
   changesSchema,
@@ -35,7 +35,7 @@ export function readRoutes(api: Api, { queries, runs, limits, options }: Service
     const { settings } = runs;
     const config = { settings: describePolicy(settings), limits: { ...limits, runsAtOnce: options.maxRuns } };
     const priced = settings.maxCost !== undefined || knowsPrices(settings, process.env);
-    const flags = describeSettings().map(({ name }) => flagOf(name));
+    const flags = SETTINGS.map(({ name }) => flagOf(name));
     return context.json({ model: settings.model?.split(" ")[0], priced, flags, ...config }, 200);
   });
 

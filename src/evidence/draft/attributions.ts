@@ -1,5 +1,4 @@
-import { isEnglish } from "../figures/read.js";
-import { type Span, spanOf, spansWithin } from "../language.js";
+import { isEnglish, type Span, spanOf, spansWithin } from "../language.js";
 import { Quote } from "../quotes/find.js";
 import { SourceText } from "../quotes/text.js";
 import type { Citation } from "./citations.js";

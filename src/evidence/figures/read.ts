@@ -1,4 +1,4 @@
-import { anyWord, DASH, LETTER, matchAt, type Span, spanOf } from "../language.js";
+import { anyWord, DASH, isEnglish, LETTER, matchAt, type Span, spanOf } from "../language.js";
 import { CHARACTER_SCALES, scaleAt } from "./scales.js";
 
 export interface Reading {
@@ -34,10 +34,6 @@ const PERCENT = new RegExp(
 );
 const SIGN = new RegExp(String.raw`(?<!(?:${LETTER}|[\d%)\]°.]|${DASH})[*_]{0,3})([-‐‑−–+])[*_]{0,3}\p{Sc}?$`, "u");
 const RANGE = new RegExp(String.raw`^\s*(?:${DASH}|~|to|and|or|bis|und|à|et|a|y|e|до|到|至)\s*\p{Sc}?$`, "u");
-const ENGLISH = new RegExp(
-  anyWord("the and with that from were this which by of to it its been than rose grew"),
-  "giu",
-);
 
 /** The numbers that a text writes in digits. The digits must be ASCII: see `plainDigits`. */
 export function readFigures(text: string, mark: DecimalMark): Figure[] {
@@ -55,11 +51,6 @@ export function readFigures(text: string, mark: DecimalMark): Figure[] {
     }
   }
   return figures.map((figure, at) => asRangeStart(figure, figures[at + 1], text));
-}
-
-export function isEnglish(text: string): boolean {
-  const sample = text.slice(0, 20_000);
-  return (sample.match(ENGLISH)?.length ?? 0) * 250 > sample.replace(/\P{L}/gu, "").length;
 }
 
 /** A text's decimal mark, if it can be told. Otherwise `1,234` and `1.234` each have two readings. */

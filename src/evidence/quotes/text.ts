@@ -1,5 +1,5 @@
 import { lineNumberAt } from "../../documents/types.js";
-import { isEnglish } from "../figures/read.js";
+import { isEnglish } from "../language.js";
 import { withCellBars, withoutLayout, withoutMarkup, withoutNotes } from "./markup.js";
 import { NormalizedText } from "./normalize.js";
 

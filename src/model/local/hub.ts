@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { RequestInit, Response } from "undici";
 import { isDiskFull, messageOf, Pause, stopsRun, UsageError } from "../../run/errors.js";
 import type { Run } from "../../run/run.js";
+import { proxiesOf } from "../wire/transport.js";
 
 const TRIES = 4;
 
@@ -23,11 +24,7 @@ export async function withHub<T>(
   if (!/^https?:/i.test(endpoint) || !URL.canParse(endpoint)) throw new UsageError("HF_ENDPOINT is not an HTTP URL.");
   const { host } = new URL(endpoint);
   const { EnvHttpProxyAgent, fetch } = await import("undici");
-  const dispatcher = new EnvHttpProxyAgent({
-    httpProxy: env.http_proxy ?? env.HTTP_PROXY ?? "",
-    httpsProxy: env.https_proxy ?? env.HTTPS_PROXY ?? "",
-    noProxy: env.no_proxy ?? env.NO_PROXY ?? "",
-  });
+  const dispatcher = new EnvHttpProxyAgent(proxiesOf(run));
   const token = env.HF_TOKEN?.trim();
 
   const fetchFromHub: FetchFromHub = async (path, init) => {

@@ -5,11 +5,10 @@ import type { Run } from "../../run/run.js";
 /** The run's way to model endpoints, through the user's proxy if one is set. Opens with `run.use`. */
 export async function openTransport(run: Run): Promise<Dispatcher> {
   const { EnvHttpProxyAgent } = await import("undici");
-  const bypass = variableOf(run, "NO_PROXY").trim();
+  const { noProxy, ...proxies } = proxiesOf(run);
   const dispatcher = new EnvHttpProxyAgent({
-    httpProxy: proxyOf(run, "HTTP_PROXY"),
-    httpsProxy: proxyOf(run, "HTTPS_PROXY"),
-    noProxy: bypass === "*" ? bypass : `${bypass},localhost,127.0.0.1,[::1]`,
+    ...proxies,
+    noProxy: noProxy === "*" ? noProxy : `${noProxy},localhost,127.0.0.1,[::1]`,
     proxyTunnel: false,
     // A connection for each request. One that breaks on a kept connection could not be told from one that was billed.
     pipelining: 0,
@@ -19,6 +18,11 @@ export async function openTransport(run: Run): Promise<Dispatcher> {
   });
   run.onClose(() => dispatcher.destroy());
   return dispatcher;
+}
+
+export function proxiesOf(run: Run): { httpProxy: string; httpsProxy: string; noProxy: string } {
+  const noProxy = variableOf(run, "NO_PROXY").trim();
+  return { httpProxy: proxyOf(run, "HTTP_PROXY"), httpsProxy: proxyOf(run, "HTTPS_PROXY"), noProxy };
 }
 
 function proxyOf(run: Run, name: string): string {

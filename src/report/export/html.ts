@@ -1,5 +1,5 @@
 import type { Nodes, Parents, Root, Table } from "mdast";
-import { isEnglish } from "../../evidence/figures/read.js";
+import { isEnglish } from "../../evidence/language.js";
 import { definitionsOf, isWebLink, textOf, urlOf } from "../../markdown/parse.js";
 import { fitTable, NUMBER, PAPER_WIDTH } from "./fit-table.js";
 import { dataUrl, type FindImage, readImage } from "./images.js";

@@ -1,10 +1,9 @@
-import { OWN_WORK } from "../../evidence/own-work.js";
 import { type Passage, passageOf } from "../../evidence/passage.js";
 import { METHODS, quoteText } from "../../evidence/references.js";
 import { SourceLog } from "../../evidence/source-log.js";
 import { isWebLink } from "../../markdown/parse.js";
 import type { FolderReader } from "../../run/folder.js";
-import { type Evidence, stepOf } from "../../run/result.js";
+import { type Evidence, OWN_WORK, stepOf } from "../../run/result.js";
 import type { ReportParts } from "./parts.js";
 
 /** A quote of more rows is given as it stands, with the headings once. */

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { program } from "../../../apps/cli/program.js";
 import { argumentOf, defaultOf, topicOf } from "../../../apps/cli/settings.js";
-import { describeSettings, flagOf } from "../../../src/run/config.js";
+import { flagOf, SETTINGS } from "../../../src/run/config.js";
 import { packageFile } from "../../../src/run/package.js";
 import { command } from "../../support/command.js";
 import { say, scriptedEndpoint } from "../../support/endpoint.js";
@@ -25,7 +25,7 @@ function row(info) {
 
 test("docs/settings.md lists every setting as the schema has it", async () => {
   const page = packageFile("docs/settings.md");
-  const settings = describeSettings();
+  const settings = SETTINGS;
   const sections = [...new Set(settings.map(topicOf))].map((topic) => {
     const rows = settings.filter((info) => topicOf(info) === topic).map(row);
     const more = PAGES[topic] ? `See ${PAGES[topic]}.\n\n` : "";

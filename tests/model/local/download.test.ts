@@ -110,6 +110,6 @@ test("the download goes through the user's proxy", async () => {
   });
   await once(proxy.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => proxy.close());
-  expect(await hashFetched(hub.run({ HTTP_PROXY: `http://127.0.0.1:${proxy.address().port}` }))).toBe(sha256(weights));
+  expect(await hashFetched(hub.run({ HTTP_PROXY: `127.0.0.1:${proxy.address().port}` }))).toBe(sha256(weights));
   expect(tunnelled.size).toBe(2);
 });
