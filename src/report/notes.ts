@@ -1,6 +1,5 @@
-import { OWN_WORK } from "../evidence/own-work.js";
 import { shorten } from "../run/output.js";
-import type { Evidence } from "../run/result.js";
+import { type Evidence, OWN_WORK } from "../run/result.js";
 import { clip, clipEach, endOf, sizeOf, takeWhole } from "./token-budget.js";
 import type { StepReport } from "./types.js";
 
