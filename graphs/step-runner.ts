@@ -6,7 +6,7 @@ import { ask } from "../src/model/ask.js";
 import { type Message, Overflow, Refused, type Reply } from "../src/model/types.js";
 import { type Outcome, openOutcomes } from "../src/plan/outcome.js";
 import { briefDigest, type PlanStep } from "../src/plan/schema.js";
-import { type FirstTurn, openFirstTurn } from "../src/planner/first-turn.js";
+import { type FirstTurn, firstTurnOf, isUpToDate } from "../src/planner/first-turn.js";
 import type { StepReport } from "../src/report/types.js";
 import { spillResult } from "../src/run/output.js";
 import { Step } from "../src/run/step.js";
@@ -50,7 +50,7 @@ export class StepRunner {
   readonly #spec: PlanStep;
   readonly #needs: StepReport[];
   /** Set if the planner began this step itself. */
-  readonly #begun?: FirstTurn;
+  readonly #firstTurn?: FirstTurn;
   #reviewed?: Finish;
   #entered = false;
 
@@ -66,14 +66,10 @@ export class StepRunner {
     const visible = hasTrait(toolkits, "web") ? [`out/${spec.id}`, ...handed] : undefined;
     const mustRun = kind.mustRun && hasTrait(toolkits, "command");
     const row = rowOf(run, spec, session.plan?.steps ?? []);
-    const taken = run.use(openFirstTurn);
-    this.#begun = taken?.spec === briefDigest(spec) ? taken : undefined;
-    this.#tools = [
-      ...chooseTools(toolkits, spec, run),
-      ...(row ? rowTools : stepTools),
-      ...(this.#begun ? [fileFind] : []),
-    ];
-    this.#step = new Step(run, { ...spec, visible, mustRun, row, tools: this.#tools });
+    this.#firstTurn = firstTurnOf(run, spec);
+    const mustEndWell = mustRun || Boolean(this.#firstTurn);
+    this.#tools = [...chooseTools(toolkits, spec, run), ...(row ? rowTools : stepTools)];
+    this.#step = new Step(run, { ...spec, visible, mustRun, mustEndWell, row, tools: this.#tools });
     this.#session = session;
     this.#kind = kind;
     this.#spec = spec;
@@ -115,7 +111,7 @@ export class StepRunner {
     if (same && !failed) return;
     const at = Date.now();
     run.folder.guard(() => mkdirSync(join(run.workspace, step.out), { recursive: true }));
-    const brief = same ? await this.#brief(transcript.attempts) : (this.#begun?.brief ?? (await this.#brief([])));
+    const brief = (await this.#takeOver()) ?? (await this.#brief(same ? transcript.attempts : []));
     transcript.add({ type: "attempt", number, at, spec: briefDigest(this.#spec), brief });
   }
 
@@ -123,9 +119,8 @@ export class StepRunner {
     const { step, transcript } = this;
     const { run } = step;
     this.#session.assertGoing();
-    const begun = transcript.attempt.number === 1 ? this.#begun : undefined;
-    if (begun && !transcript.attempt.turns.length) {
-      await adoptGoalSearch(step);
+    const begun = this.#firstTurn?.brief === transcript.attempt.brief ? this.#firstTurn : undefined;
+    if (begun && !transcript.attempt.turns.length && isUpToDate(run, begun)) {
       transcript.add({ type: "reply", reply: begun.reply });
       return begun.reply;
     }
@@ -163,7 +158,8 @@ export class StepRunner {
       this.#kind.flow?.gate?.(call, transcript.attempt, step);
       reviewCommand(step, call);
     };
-    await withinTime(step.run, () => executeCalls(step, this.#tools, gate));
+    const tools = this.#firstTurn ? [...this.#tools, fileFind] : this.#tools;
+    await withinTime(step.run, () => executeCalls(step, tools, gate));
     return exchanges(transcript.attempt.turns.slice(-1)).map(({ result }) => result.text);
   }
 
@@ -206,6 +202,16 @@ export class StepRunner {
       began: transcript.attempts[0]?.at ?? 0,
       ended: Date.now(),
     };
+  }
+
+  /** The planner's own first message, if the step is to go on from there. */
+  async #takeOver(): Promise<string | undefined> {
+    const { step, transcript } = this;
+    const taken = this.#firstTurn;
+    if (!taken || transcript.attempts.length || !isUpToDate(step.run, taken)) return undefined;
+    step.touch("brief", "inputs");
+    if (taken.sawPassages) await withinTime(step.run, () => adoptGoalSearch(step));
+    return taken.brief;
   }
 
   #writesReport(): boolean {

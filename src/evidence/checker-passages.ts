@@ -16,8 +16,8 @@ interface Group {
   located?: LocatedQuote;
 }
 
-/** What the checker is shown for each of these quotes: where it stands, and the text around it. */
-export function passagesFor(run: Run, evidence: Evidence[]): Map<Evidence, string> {
+/** What the checker is shown for each of these quotes: where it stands, and the text around it. `room` is in characters. */
+export function passagesFor(run: Run, evidence: Evidence[], room: number): Map<Evidence, string> {
   const sourceLog = run.use(openSourceLog);
   const alone = [...new Set(evidence)]
     .map((entry): Group => ({ entries: [entry], located: locateQuote(sourceLog, entry) }))
@@ -26,10 +26,9 @@ export function passagesFor(run: Run, evidence: Evidence[]): Map<Evidence, strin
   const latest = new Map<string, Group>();
   for (const group of alone) {
     const [{ origin, stored, context = "" }] = group.entries;
-    // Rows under other headings are never shown as one table.
-    const key = JSON.stringify([origin, stored, context.split("columns: ")[1]]);
+    const key = JSON.stringify([origin, stored, context.split("columns: ").at(-1)]);
     const earlier = latest.get(key);
-    if (earlier && absorb(earlier, group)) continue;
+    if (earlier && absorb(earlier, group, Math.min(room, SHARED_LENGTH))) continue;
     groups.push(group);
     latest.set(key, group);
   }
@@ -41,28 +40,28 @@ export function passagesFor(run: Run, evidence: Evidence[]): Map<Evidence, strin
   );
 }
 
-function absorb(group: Group, { entries, located }: Group): boolean {
+function absorb(group: Group, { entries, located }: Group, longest: number): boolean {
   if (!group.located || !located) return false;
   const { start, end } = group.located.span;
-  if (located.span.start - end > NEIGHBOURING || located.span.end - start > SHARED_LENGTH) return false;
+  if (located.span.start - end > NEIGHBOURING || located.span.end - start > longest) return false;
+  // Each table needs the words above it, which may be all that tells it from its twin.
+  const isInTable = entries[0].context?.includes("columns: ");
+  if (isInTable && located.text.text.slice(start, located.span.end).includes("\n\n")) return false;
   group.entries.push(...entries);
   group.located = { ...located, span: { start, end: Math.max(end, located.span.end) } };
   return true;
 }
 
 function show({ prompts }: Run, { entries, located }: Group): string {
-  const [{ kind, origin, quote, column }] = entries;
+  const [{ kind, origin, quote, column, context = "" }] = entries;
   const text = located ? surroundingsOf(located, column ? ROWS_BY_A_CELL : undefined) : quote;
-  const contexts = entries.map(({ context = "" }) => context.split("; "));
-  const context = (contexts[0] ?? []).filter(
-    (part) => contexts.every((other) => other.includes(part)) && !text.includes(part.replace(/^columns: /, "")),
-  );
+  const unsaid = context.split("; ").filter((part) => !text.includes(part.replace(/^columns: /, "")));
   const listed = (parts: unknown[]): string => [...new Set(parts)].filter(Boolean).join("; ");
   if (kind === "computed") {
-    const about = listed([...entries.map(({ ownWork }) => ownWork && OWN_WORK[ownWork]), ...context]);
+    const about = listed([...entries.map(({ ownWork }) => ownWork && OWN_WORK[ownWork]), ...unsaid]);
     return prompts.render("check#passage", { source: "", code: origin.slice(0, CODE_SHOWN), about, text });
   }
   const places = entries.map(({ place }) => place);
-  const source = listed([origin, kind === "web" && located?.source.title, ...places, ...context]);
+  const source = listed([origin, kind === "web" && located?.source.title, ...places, ...unsaid]);
   return prompts.render("check#passage", { source, code: "", about: "", text });
 }

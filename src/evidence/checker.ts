@@ -122,11 +122,9 @@ class Batches {
   ) {
     for (const { claim } of all)
       this.#near.set(claim.block, [...(this.#near.get(claim.block) ?? []), ...claim.cited].slice(0, 12));
-    this.#passages = passagesFor(
-      run,
-      all.flatMap(({ claim }) => claim.cited),
-    );
     this.#tokens = Math.min(BATCH_TOKENS, promptBudget(run, CHECKER) * 0.6);
+    const cited = all.flatMap(({ claim }) => claim.cited);
+    this.#passages = passagesFor(run, cited, this.#tokens / 2);
   }
 
   of(statements: Statement[]): Statement[][] {

@@ -1,6 +1,8 @@
 import { stemOf, termsOf } from "../documents/search/terms.js";
 
 const TABLE = /^(\|.*\n\|[ :|-]+\n)((?:\|.*(?:\n|$))+)/gm;
+const YEAR_CELL = /^\|[^|]*\|.*\b(?:19|20)\d\d\b/;
+const FILLER = /^(?:an?|and|as|at|by|for|from|in|is|of|on|or|the|to)$/;
 /** A table of up to so many rows is shown whole, since its rows are often wanted side by side. */
 const WHOLE_ROWS = 12;
 /** A word picks out rows only if no more than this share of them have it. */
@@ -38,12 +40,15 @@ function wantedRows(rows: string[], stems: Set<string>): number[] {
     const matches = telling.some((stem) => own[at]?.includes(stem));
     if (isLabel(row)) [label, isWanted] = [at, matches];
     // A row without words is a sum of those above it, or the rest of one.
-    const follows = (isWanted && at - label <= UNDER_A_LABEL) || (!own[at]?.length && kept.has(at - 1));
-    if (matches || follows) kept.add(Math.max(0, label)).add(at);
+    const follows = (isWanted && at - label <= UNDER_A_LABEL) || (!/\p{L}/u.test(row) && kept.has(at - 1));
+    if (matches || follows) kept.add(label).add(at);
   }
-  return [...kept];
+  // A header may have a second row, and a table may begin anew under other years.
+  return kept.size
+    ? [...rows.entries()].flatMap(([at, row]) => (kept.has(at) || at === 0 || YEAR_CELL.test(row) ? at : []))
+    : [];
 }
 
 function stemsOf(text: string): string[] {
-  return termsOf(text).flatMap((term) => (/^\d+$|^(?:[a-z]{1,2}|and|the|for|from)$/.test(term) ? [] : stemOf(term)));
+  return termsOf(text).flatMap((term) => (FILLER.test(term) ? [] : stemOf(term)));
 }

@@ -1,5 +1,6 @@
 import { isDocument } from "../documents/input-cards.js";
 import { listFolder } from "../documents/workspace/find.js";
+import { inputFiles } from "../run/inputs.js";
 import type { Run } from "../run/run.js";
 import type { Step } from "../run/step.js";
 import { noteSearch, type Searched, search } from "./search.js";
@@ -21,7 +22,9 @@ export async function searchForGoal(run: Run): Promise<Searched | undefined> {
 
 /** Makes that search a step's own, so that it may quote what the planner was shown. */
 export async function adoptGoalSearch(step: Step): Promise<void> {
-  step.touch("read", "inputs");
   const searched = await searchForGoal(step.run);
-  if (searched) noteSearch(step, searched);
+  if (!searched) return;
+  const isAll = searched.files.length === step.run.use(inputFiles).length;
+  for (const path of isAll ? ["inputs"] : searched.files.map(({ path }) => path)) step.touch("read", path);
+  noteSearch(step, searched);
 }

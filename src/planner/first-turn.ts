@@ -1,11 +1,14 @@
 import { searchForGoal } from "../files/goal-hits.js";
 import { showSearch } from "../files/search.js";
 import type { ModelRequest, Reply, ToolCall, ToolSpec } from "../model/types.js";
-import { briefDigest, newStep, type PlanSpec } from "../plan/schema.js";
+import { briefDigest, newStep, type PlanSpec, type PlanStep } from "../plan/schema.js";
+import { instructionsIn } from "../run/from-user.js";
+import { openInbox } from "../run/inbox.js";
 import { shorten } from "../run/output.js";
 import type { Run } from "../run/run.js";
 import { TimedOut, withTimeout } from "../run/timeout.js";
 
+const STEP = "main";
 const FILE = "replies/first-turn.json";
 /** How long the planner waits for the documents to be read. */
 const SECONDS = 20;
@@ -18,9 +21,19 @@ export interface FirstTool {
   ends: boolean;
 }
 
-/** The planner's conversation, which the first attempt at the step with this digest goes on with. */
-export interface FirstTurn {
+/** What the planner was offered and told when it might begin a step. */
+export interface Offered {
+  tools: FirstTool[];
+  /** It was shown what the goal's words found. */
+  sawPassages: boolean;
+  /** How many of the user's messages it heard. */
+  heard: number;
+}
+
+/** The planner's conversation, which the first attempt at its step goes on with. */
+export interface FirstTurn extends Omit<Offered, "tools"> {
   spec: string;
+  instructions: string;
   system: string;
   tools?: ToolSpec[];
   brief: string;
@@ -29,7 +42,7 @@ export interface FirstTurn {
 
 /** A plan whose only step takes the whole goal. */
 export function oneStepPlan(run: Run, kind: string, skills?: string[]): PlanSpec {
-  return { title: shorten(run.goal, 80), steps: [{ id: "main", kind, task: run.goal, skills }] };
+  return { title: shorten(run.goal, 80), steps: [{ id: STEP, kind, task: run.goal, skills }] };
 }
 
 /**
@@ -38,7 +51,7 @@ export function oneStepPlan(run: Run, kind: string, skills?: string[]): PlanSpec
  */
 export function takeFirstTurn(
   run: Run,
-  tools: FirstTool[],
+  { tools, ...told }: Offered,
   asked: ModelRequest,
   reply: Reply,
 ): { spec: PlanSpec } | string | undefined {
@@ -53,12 +66,28 @@ export function takeFirstTurn(
   const plan = oneStepPlan(run, first.kind);
   const [system = "", brief = ""] = asked.messages.map(({ content }) => content);
   const spec = plan.steps.map(newStep).map(briefDigest).join();
-  run.folder.writeJson(FILE, { spec, system, tools: asked.tools, brief, reply } satisfies FirstTurn);
+  const instructions = instructionsIn(run.folder);
+  run.folder.writeJson(FILE, {
+    ...told,
+    spec,
+    instructions,
+    system,
+    tools: asked.tools,
+    brief,
+    reply,
+  } satisfies FirstTurn);
   return { spec: plan };
 }
 
-export function openFirstTurn(run: Run): FirstTurn | undefined {
-  return run.folder.readJson<FirstTurn>(FILE);
+/** The turn that the planner took for this step, unless the step or the user's instructions have changed since. */
+export function firstTurnOf(run: Run, step: PlanStep): FirstTurn | undefined {
+  const taken = step.id === STEP ? run.folder.readJson<FirstTurn>(FILE) : undefined;
+  return taken?.spec === briefDigest(step) && taken.instructions === instructionsIn(run.folder) ? taken : undefined;
+}
+
+/** A reply that was written before the user's latest message must not be acted on. */
+export function isUpToDate(run: Run, { heard }: FirstTurn): boolean {
+  return run.use(openInbox).read().length === heard;
 }
 
 /** The passages from which the planner may answer, or nothing. */

@@ -42,6 +42,7 @@ export async function createPlan(run: Run, job: PlanningJob): Promise<{ spec: Pl
   const tool = planTool(run, "create_plan", "Set the plan.", job.offer);
   const { firstTools = [] } = job;
   const [inputs, passages] = await Promise.all([profileInputs(run), firstTools.length ? passagesForPlanner(run) : ""]);
+  const offered = { tools: firstTools, sawPassages: Boolean(passages), heard: messages.length };
   let challenged = !inputs;
   let doubted = false;
   let answer = "";
@@ -63,7 +64,7 @@ export async function createPlan(run: Run, job: PlanningJob): Promise<{ spec: Pl
       const isPrinted = isPrintedPlan(reply.content, run.goal);
       tried ||= reply.calls.length > 0 || isPrinted;
       const asked = conversation.answered("");
-      const begun = asked && takeFirstTurn(run, firstTools, asked, reply);
+      const begun = asked && takeFirstTurn(run, offered, asked, reply);
       if (begun) return begun;
       if (reply.calls.length) {
         const read = readPlanCall(run, reply, tool);

@@ -39,8 +39,10 @@ export interface StepParts {
   visible?: string[];
   /** The names of the skills whose files it may read. */
   skills?: string[];
-  /** It is not done until its last command has succeeded. */
+  /** It is not done until it has run something. */
   mustRun?: boolean;
+  /** It is not done while its last command has failed. */
+  mustEndWell?: boolean;
   row?: Row;
   tools?: (ToolTraits & { name: string })[];
 }
@@ -53,6 +55,7 @@ export class Step extends Scope {
   readonly visible?: string[];
   readonly skills: string[];
   readonly mustRun: boolean;
+  readonly mustEndWell: boolean;
   readonly row?: Row;
   /** The step's own folder, relative to the workspace. */
   readonly out: string;
@@ -70,6 +73,7 @@ export class Step extends Scope {
     this.visible = parts.visible;
     this.skills = parts.skills ?? [];
     this.mustRun = parts.mustRun ?? false;
+    this.mustEndWell = parts.mustEndWell ?? this.mustRun;
     this.row = parts.row;
     this.out = `out/${parts.id}`;
     this.#tools = new Map(parts.tools?.map((tool) => [tool.name, tool]));

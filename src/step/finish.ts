@@ -24,7 +24,7 @@ export function checkDone(step: Step, files: string[]): string | undefined {
     ({ call, result }) => step.traitsOf(call).command && ["ok", "failed"].includes(result.outcome),
   );
   const [last, succeeded] = [ran.at(-1), ran.findLast(({ result }) => result.outcome === "ok")];
-  const failed = step.mustRun && last !== succeeded ? last : undefined;
+  const failed = step.mustEndWell && last !== succeeded ? last : undefined;
   const ask = prompts.render("code#last-failed");
   const wasAsked = succeeded && calls.slice(calls.indexOf(succeeded)).some(({ result }) => result.text.includes(ask));
   const hasCalculated = calls.some(({ call, result }) => step.traitsOf(call).calculates && result.outcome === "ok");

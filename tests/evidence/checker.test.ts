@@ -144,3 +144,17 @@ test("neighbouring quotes share a passage, and rows under other headings do not"
   expect(request.text.match(/cites P\d/g)).toEqual(["cites P1", "cites P1", "cites P2"]);
   expect(request.text.match(/\| Costs \| 43/g)).toHaveLength(1);
 });
+
+test("twin tables keep their own subjects", async () => {
+  const rows = Array.from({ length: 30 }, (_, at) => `| Item ${at} | 1,000 | 2,000 |`).join("\n");
+  const table = (land, total) => `In ${land}:\n\n| | 2023 | 2022 |\n|---|---|---|\n${rows}\n| Total | ${total} | 40 |`;
+  const findings = ["| Total | 52 |", "| Total | 17 |"].map((quote) => ({ claim: "Row", quote }));
+  const script = {
+    plan: planOf(spec("a", "file")),
+    a: [use("file_read", { path: "inputs/n.md" }), finish("Read.", { findings })],
+    report: say("One had 52 [a.1]. The other had 17 [a.2]."),
+  };
+  const { run, dir, model } = await harness(script, {}, { "n.md": `${table("Norway", 52)}\n\n${table("Sweden", 17)}` });
+  await run({ inputs: [join(dir, "n.md")] });
+  expect(model.of("check")[0].text).toMatch(/Norway.*Total \| 52.*<\/passage>.*Sweden.*Total \| 17/s);
+});

@@ -1,6 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { tell } from "../../graphs/index.js";
 import { verifyRun } from "../../src/evidence/verify.js";
 import { finish, giveUp, hang, planOf, say, spec, together, updateOf, use } from "../support/endpoint.js";
 import { codes, harness, statuses } from "../support/harness.js";
@@ -27,11 +28,8 @@ test("a question that its own words settle costs an answer and a check, and has 
   expect(names()).toEqual(["plan", "check"]);
   expect(model.of("plan")[0].text).toContain(FERRY);
   expect(model.of("plan")[0].text).not.toContain(PIER);
-  expect(result).toMatchObject({
-    status: "done",
-    warnings: [],
-    evidence: [{ id: "main.1", origin: "inputs/ferry.txt" }],
-  });
+  expect(result).toMatchObject({ status: "done", evidence: [{ id: "main.1", origin: "inputs/ferry.txt" }] });
+  expect(result.warnings).toEqual([{ code: "unread-input", message: expect.stringContaining("fares.csv") }]);
   expect(result.report).toMatch(/^It carries 320 passengers \[1\]\./);
   expect((await verifyRun(result.dir)).problems).toEqual([]);
 });
@@ -91,6 +89,44 @@ test("a goal that proves larger is planned after all", async () => {
   });
   const result = await start();
   expect([result.status, statuses(result)]).toEqual(["done", { main: "dropped", b: "done" }]);
+});
+
+test("a step that takes its place does not play the planner's turn again", async () => {
+  const { start, model } = await asking({
+    plan: [FIND],
+    main: [giveUp("No luck.", { replan: "Try again." })],
+    update: [updateOf(spec("b", "file", [], { task: GOAL, replaces: "main" }))],
+  });
+  await start();
+  expect([model.results("b"), model.of("b")[0].tools.includes("create_plan")]).toEqual([[], false]);
+});
+
+test("an answer that was written before the user's message is not used", async () => {
+  const late = () => tell("r", "I mean in winter.", { runsDir: join(dir, "runs") }) ?? CARRIES;
+  const update = [updateOf(spec("main", "file", [], { task: GOAL }))];
+  const { start, model, dir } = await asking({ plan: [late], update, main: [finish("It is laid up.")] });
+  expect((await start()).steps).toMatchObject([{ summary: "It is laid up." }]);
+  expect(model.of("main")[0].text).toContain("I mean in winter.");
+});
+
+test("a step that began by reading is not done on a calculation that crashed", async () => {
+  const crash = use("shell_python", { code: "print('total', 2 + 2)\nraise ValueError('n/a')" });
+  const script = {
+    plan: [use("file_read", { path: "inputs/fares.csv" })],
+    main: [crash, answer("The total is 4 [1].", "total 4"), giveUp("A fare is no number.", { retry: false })],
+  };
+  const { start, model } = await asking(script);
+  expect((await start()).status).toBe("failed");
+  expect(model.results("main").at(-1)).toMatch(/last run failed/);
+});
+
+test("instructions that are given on a resume reach the step", async () => {
+  const stop = new AbortController();
+  const { start, resume, model } = await asking({ plan: [FIND], main: [() => stop.abort() ?? hang, LEAVES] });
+  await start({ signal: stop.signal });
+  const instructions = join(scratch({ "rules.txt": "Write as a sailor would." }), "rules.txt");
+  expect((await resume(undefined, { settings: { instructions } })).status).toBe("done");
+  expect(model.of("main")[1].text).toContain("Write as a sailor would.");
 });
 
 test("a resume repeats neither the planner's call nor its search", async () => {
