@@ -29,7 +29,7 @@ export async function checkDraft(run: Run, draft: string, evidence: Evidence[], 
   const statements = statementsOf(whole, found).filter(({ start }) => start >= before.length);
   const faults = found.faults.filter(({ at }) => at > before.length);
   const isJudged = evidence.length > 0 && run.settings.checkClaims === "on";
-  if (isJudged) await judge(run, statements, whole);
+  if (isJudged) await judge(run, statements, whole, evidence);
   return { ...found, ...withVerdicts(whole, statements, faults, run.use(openVerdicts).known), isJudged };
 }
 

@@ -25,10 +25,11 @@ const toolSchema = z.object({
 });
 
 /**
- * Has a model judge each statement that has no verdict yet, and stores the verdicts. `report` is what the statements
- * without a citation are judged against. It throws only what stops the run; any other failure leaves them unjudged.
+ * Has a model judge each statement that has no verdict yet, and stores the verdicts. Those without a citation are
+ * judged against the `report`, and the grids' values among its evidence. It throws only what stops the run; any other
+ * failure leaves them unjudged.
  */
-export async function judge(run: Run, statements: Statement[], report: string): Promise<void> {
+export async function judge(run: Run, statements: Statement[], report: string, evidence: Evidence[]): Promise<void> {
   const verdicts = run.use(openVerdicts);
   const fresh = statements.filter(({ key }) => !verdicts.has(key) && !verdicts.asked.has(key));
   const open = [...new Map(fresh.map((statement) => [statement.key, statement])).values()];
@@ -37,7 +38,12 @@ export async function judge(run: Run, statements: Statement[], report: string): 
   run.emit({ type: "phase", phase: "check" });
   const replay = run.use(openReplay);
   if (replay) return takeStoredVerdicts(run, replay, open);
-  const batches = new Batches(run, statements, report);
+  const batches = new Batches(
+    run,
+    statements,
+    report,
+    evidence.filter(({ column }) => column),
+  );
   const queue = new PQueue({ concurrency: run.settings.concurrency });
   const ends = await Promise.allSettled(
     batches.of(open).map((batch) => queue.add(() => judgeBatch(run, batches, batch))),
@@ -119,6 +125,7 @@ class Batches {
     private readonly run: Run,
     private readonly all: Statement[],
     private readonly report: string,
+    private readonly cells: Evidence[],
   ) {
     for (const { claim } of all)
       this.#near.set(claim.block, [...(this.#near.get(claim.block) ?? []), ...claim.cited].slice(0, 12));
@@ -160,6 +167,7 @@ class Batches {
       goal: asText(shorten(allGoals(folder, goal), 1500)),
       date: started.slice(0, 10),
       report: isWhole ? "" : asText(this.#around(batch)),
+      cells: batch.some(({ claim }) => !claim.cited.length) ? asText(this.#gridValues()) : "",
       passages: passages.map((text, at) => ({ id: `P${at + 1}`, text: text.slice(0, each) })),
       claims: batch.map(({ text, claim, unprinted }, at) => ({
         id: at + 1,
@@ -185,6 +193,14 @@ class Batches {
     const at = Math.max(0, this.report.indexOf(batch[0]?.claim.words.trim().slice(0, 20) ?? ""));
     const start = Math.max(0, Math.min(at - room / 3, this.report.length - room));
     return `${start ? "…" : ""}${this.report.slice(start, start + room)}${start + room < this.report.length ? "…" : ""}`;
+  }
+
+  /** The report names a grid's file, and its reader sees the values there. */
+  #gridValues(): string {
+    const rows = new Map<string | undefined, string>();
+    for (const { item, column, value } of this.cells) rows.set(item, `${rows.get(item) ?? item} | ${column}: ${value}`);
+    const all = [...rows.values()].join("\n");
+    return all.length > this.#tokens / 2 ? `${all.slice(0, all.lastIndexOf("\n", this.#tokens / 2) + 1)}…` : all;
   }
 
   #evidenceOf({ claim }: Statement): Evidence[] {

@@ -235,3 +235,11 @@ test("a value that is one of a quoted row's several figures is judged, since it 
   expect(claimsIn(model.of("check")[0])).toHaveLength(1);
   expect(read("workspace/out/terms/grid.csv")).toContain("850 [unverified],30\n");
 });
+
+test("a claim that cites nothing is judged beside the grid's values", async () => {
+  const report = say("# Leases\n\n![The terms](out/terms/grid.csv)\n\nThe west has the lowest rent.");
+  const { model } = await leases({ plan: planOf(grid(["Rent", "End"])), report });
+  expect(model.of("check").at(-1).text).toContain(
+    "south.txt | Rent: 1,250 | End: 2026-01-15\ninputs/docs/west.txt | Rent: 700",
+  );
+});
