@@ -1,10 +1,10 @@
 import { readdirSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { OWN_WORK } from "../../src/evidence/own-work.js";
 import { passageOf } from "../../src/evidence/passage.js";
 import { referenceLine } from "../../src/evidence/references.js";
 import { SourceLog } from "../../src/evidence/source-log.js";
 import { addFileSource, addSource, noteAuthored } from "../../src/evidence/sources.js";
+import { OWN_WORK } from "../../src/run/result.js";
 import { testRun, testStep } from "../support/run.js";
 import { judged, output, page } from "./support.js";
 
