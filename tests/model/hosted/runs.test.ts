@@ -5,7 +5,7 @@ import { ChatGoogleGenerativeAI } from "@langchain/google-genai";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { createSuperPlanner } from "../../../graphs/index.js";
 import { ask } from "../../../src/model/ask.js";
-import { KEY, say, use } from "../../support/endpoint.js";
+import { finish, KEY, say, use } from "../../support/endpoint.js";
 import { scratch, testRun } from "../../support/run.js";
 import { requestOf } from "../support.js";
 import { anthropicApi } from "./anthropic.js";
@@ -54,8 +54,8 @@ const ROUTES = {
 };
 const SIGNING = Object.keys(ROUTES).slice(0, 4);
 
-async function runOn(route, settings = {}, config = {}) {
-  const { api, env = {}, model } = await ROUTES[route](wholeRun());
+async function runOn(route, settings = {}, config = {}, script = wholeRun()) {
+  const { api, env = {}, model } = await ROUTES[route](script);
   const dir = scratch(FILES);
   const events = [];
   const { PATH, HOME } = process.env;
@@ -110,6 +110,19 @@ describe.each(SIGNING)("with %s", (route) => {
     expect(thoughts.flatMap((count, at) => (at > 0 && count <= thoughts[at - 1] ? at : []))).toEqual([5]);
     expect(thoughts[5]).toBe(thoughts[2]);
     expect([of("plan")[1].thoughts > 0, of("report")[1].thoughts > 0, api.dropped ?? 0]).toEqual([true, true, 0]);
+  });
+
+  test("a step that the planner began reads its turn from the cache, and keeps its thinking", async () => {
+    const findings = [{ claim: "Ferry", quote: FILES["ferry.txt"] }];
+    const replies = [
+      { name: "plan", ...use("file_read", { path: "inputs/ferry.txt" }) },
+      { name: "main", ...finish("It carries 320 passengers [1].", { findings }) },
+      { name: "check", ...use("judge_claims", { verdicts: [{ id: 1, verdict: "supported" }] }) },
+    ];
+    const { api, result } = await runOn(route, {}, {}, () => replies.shift());
+    const [plan, step] = api.requests;
+    expect([result.status, result.warnings, api.refusals, api.dropped ?? 0]).toEqual(["done", [], [], 0]);
+    expect([step.usage.read, step.thoughts > 0]).toEqual([plan.usage.input, true]);
   });
 
   test("a full window is rewritten seldom, and no thinking is then refused or dropped", async () => {
