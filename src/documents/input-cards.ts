@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import PQueue from "p-queue";
 import { cached } from "../run/cached.js";
 import type { Run } from "../run/run.js";
-import { TimedOut, withTimeout } from "../run/timeout.js";
+import { ifInTime } from "../run/timeout.js";
 import { type Card, cardOf, showCard } from "./card.js";
 import { PARSERS, runParser } from "./parser/pool.js";
 import { knownDocument, readDocument, readSettings } from "./read.js";
@@ -45,11 +45,8 @@ export async function inputCards(run: Run, files: FoundFile[]): Promise<string[]
     if (line) lines.push(`${file.path}: ${line}`);
   };
   const queue = new PQueue({ concurrency: PARSERS });
-  await withTimeout(run.toolSignal, SECONDS, () => queue.addAll(chosen.map((file) => () => describe(file))))
-    .catch((error) => {
-      if (!(error instanceof TimedOut || (run.toolSignal.aborted && !run.signal.aborted))) throw error;
-    })
-    .finally(() => queue.clear());
+  const jobs = chosen.map((file) => () => describe(file));
+  await ifInTime(run, SECONDS, () => queue.addAll(jobs)).finally(() => queue.clear());
   return lines.sort();
 }
 

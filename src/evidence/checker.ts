@@ -116,7 +116,7 @@ async function judgeBatch(run: Run, batches: Batches, batch: Statement[], isRetr
 
 /** Builds the checker's requests. They hold the report's words and its sources', and nothing that a step said. */
 class Batches {
-  readonly #passages: Map<Evidence, string>;
+  readonly #passages = new Map<Evidence, string>();
   /** The evidence of each paragraph, for its sentences that cite none themselves. */
   readonly #near = new Map<object, Evidence[]>();
   readonly #tokens: number;
@@ -131,7 +131,7 @@ class Batches {
       this.#near.set(claim.block, [...(this.#near.get(claim.block) ?? []), ...claim.cited].slice(0, 12));
     this.#tokens = Math.min(BATCH_TOKENS, promptBudget(run, CHECKER) * 0.6);
     const cited = all.flatMap(({ claim }) => claim.cited);
-    this.#passages = passagesFor(run, cited, this.#tokens / 2);
+    for (const [entry, text] of passagesFor(run, cited, this.#tokens / 2)) this.#passages.set(entry, asText(text));
   }
 
   of(statements: Statement[]): Statement[][] {
@@ -208,7 +208,7 @@ class Batches {
   }
 
   #passageOf(entry: Evidence): string {
-    return asText(this.#passages.get(entry) ?? entry.quote);
+    return this.#passages.get(entry) ?? asText(entry.quote);
   }
 }
 

@@ -6,7 +6,7 @@ import { instructionsIn } from "../run/from-user.js";
 import { openInbox } from "../run/inbox.js";
 import { shorten } from "../run/output.js";
 import type { Run } from "../run/run.js";
-import { TimedOut, withTimeout } from "../run/timeout.js";
+import { ifInTime } from "../run/timeout.js";
 
 const STEP = "main";
 const FILE = "replies/first-turn.json";
@@ -92,8 +92,6 @@ export function isUpToDate(run: Run, { heard }: FirstTurn): boolean {
 
 /** The passages from which the planner may answer, or nothing. */
 export async function passagesForPlanner(run: Run): Promise<string> {
-  const searched = await withTimeout(run.toolSignal, SECONDS, () => searchForGoal(run)).catch((error) => {
-    if (!(error instanceof TimedOut || (run.toolSignal.aborted && !run.signal.aborted))) throw error;
-  });
+  const searched = await ifInTime(run, SECONDS, () => searchForGoal(run));
   return searched ? showSearch(searched) : "";
 }

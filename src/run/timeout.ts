@@ -1,3 +1,5 @@
+import type { Run } from "./run.js";
+
 /** Node fires a timer that is set for longer than this at once. */
 export const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
@@ -31,6 +33,16 @@ export async function withTimeout<T>(
   } finally {
     clearTimeout(timer);
     outer.removeEventListener("abort", pass);
+  }
+}
+
+/** For work that a run can do without. Undefined if it takes longer than this, or if the run's tools are stopped. */
+export async function ifInTime<T>(run: Run, seconds: number, work: () => Promise<T>): Promise<T | undefined> {
+  try {
+    return await withTimeout(run.toolSignal, seconds, work);
+  } catch (error) {
+    if (error instanceof TimedOut || (run.toolSignal.aborted && !run.signal.aborted)) return undefined;
+    throw error;
   }
 }
 

@@ -35,16 +35,17 @@ export async function writeBrief(step: Step, { spec, needs, extras, earlier }: B
   const inherited = inheritanceOf(run)?.steps.filter(({ status }) => status !== "dropped") ?? [];
   const known = [...inherited, ...needs].filter(({ status }) => status === "done");
   const tokenBudget = Math.floor(Math.min(promptBudget(run, step.kind) * NEEDS_SHARE, run.settings.promptTokens * 0.7));
-  const inputs = run.use(inputFiles).filter((path) => canSee(step, path));
+  const visible = run.use(inputFiles).filter((path) => canSee(step, path));
+  // A grid's row is told only of its own file.
+  const inputs = step.row && visible.includes(step.row.item) ? [step.row.item] : visible;
   if (canSee(step, "inputs")) step.touch("brief", "inputs");
-  const own = inputs.filter((path) => path === step.row?.item);
-  const listed = own.length ? own : inputs.length <= INPUTS_LISTED ? inputs : someInputs(inputs, spec.task);
+  const listed = inputs.length <= INPUTS_LISTED ? inputs : someInputs(inputs, spec.task);
   const gaps = [...inherited, ...needs].filter(({ status }) => status !== "done");
   const brief = run.prompts.render("step#brief", {
     goal: run.goal === spec.task ? "" : run.goal,
     date: run.started.slice(0, 10),
     inputs: listed,
-    moreInputs: own.length ? 0 : inputs.length - listed.length,
+    moreInputs: inputs.length - listed.length,
     known: known.length ? await fitReports(run, known, tokenBudget, spec) : "",
     gaps: gaps.length ? await fitReports(run, gaps, Math.floor(tokenBudget / 4), spec) : "",
     extras: extras.filter(Boolean),
